@@ -15,7 +15,7 @@ CARDS ?=
 BACKDROPS ?=
 SCENES ?= 12000
 
-.PHONY: build run test lint bench models end-to-end set-models clips
+.PHONY: build run test test-camera endurance package lint bench models end-to-end set-models scrabble-models clips
 
 build:
 	@.ci/packages build
@@ -29,6 +29,18 @@ test:
 	@.ci/packages build test
 	cargo test --release --locked
 
+test-camera: build
+	@.ci/packages camera
+	tests/camera/run $(KIBITZ)
+
+endurance:
+	@.ci/packages build test
+	FUZZ_ROUNDS=100000 cargo test --release --locked -- --include-ignored --nocapture six_hours break
+
+package: build
+	cargo package --locked --no-verify --allow-dirty
+	.ci/deb $(KIBITZ)
+
 lint: $(VENV)/lint
 	@.ci/packages build test
 	cargo fmt --check
@@ -37,9 +49,11 @@ lint: $(VENV)/lint
 	$(VENV)/bin/ruff format --check training
 	$(VENV)/bin/mypy --config-file training/pyproject.toml training
 
-# Pinned to one core where the system can do that.
 bench: build
-	$(if $(shell command -v taskset),taskset -c 0) $(KIBITZ) bench $(ARGS)
+	@.ci/packages test
+	$(if $(ARGS),,$(if $(DISPLAY),,xvfb-run --auto-servernum -s "-screen 0 1280x720x24")) $(KIBITZ) bench $(or $(ARGS),--window)
+	$(if $(ARGS),,$(KIBITZ) bench --boards 1,8 --viewers 200)
+	$(if $(ARGS),,$(KIBITZ) bench --game scrabble)
 
 define train
 	$(PYTHON) -m training.chess.crops $(1) $(WORK)/$(1) --boards $(BOARDS) --positions $(WORK)/positions.txt \
@@ -63,6 +77,13 @@ set-models: $(VENV)/train
 	done
 	@echo "Use them with: --game set --model $(WORK)/set-finder.onnx --model $(WORK)/set-reader.onnx"
 
+scrabble-models: $(VENV)/train
+	for net in scrabble-finder scrabble-reader; do \
+		$(PYTHON) -m training.scrabble.scenes $$net $(WORK)/$$net --scenes $(SCENES) --photos $(PHOTOS) --backdrops $(BACKDROPS) && \
+		$(PYTHON) -m training.train $$net $(WORK)/$$net $(WORK)/$$net.onnx --minutes $(MINUTES) || exit; \
+	done
+	@echo "Use them with: --game scrabble --model $(WORK)/scrabble-finder.onnx --model $(WORK)/scrabble-reader.onnx"
+
 $(WORK)/positions.txt: $(VENV)/train
 	$(PYTHON) -m training.chess.positions $@ $(WORK)/placement.json
 
@@ -72,10 +93,11 @@ clips: $(VENV)/render
 	$(PYTHON) -m training.chess.video hand-held tests/clips/hand-held --seed 2 --quality 28
 	$(PYTHON) -m training.chess.video two-games tests/clips/two-games --seed 3 --quality 28
 	$(PYTHON) -m training.set.video tests/clips/set --seed 11
+	$(PYTHON) -m training.scrabble.video tests/clips/scrabble --seed 6
 	$(PYTHON) -m training.chess.reference tests/crop-reference.json
 
 $(VENV)/lint $(VENV)/render $(VENV)/train: $(VENV)/%: training/requirements-%.txt
-	@.ci/packages python $(if $(filter lint,$*),,render)
+	@.ci/packages python $(if $(filter lint,$*),,render fonts)
 	python3 -m venv $(VENV)
 	$(PYTHON) -m pip install --quiet --requirement $<
 	touch $@

@@ -1,8 +1,12 @@
+mod bench;
+mod broadcast;
 mod canvas;
 mod capture;
 mod cli;
 mod display;
 mod evaluate;
+#[cfg(test)]
+mod fuzz;
 mod games;
 mod journal;
 mod pipeline;

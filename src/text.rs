@@ -11,9 +11,20 @@ pub fn read(path: &Path, most_megabytes: u64) -> Result<String> {
     let file = path.metadata().map_err(|cause| anyhow!("cannot open {name} ({cause}): check the path"))?;
     let fits = file.is_file() && file.len() <= most_megabytes * 1_000_000;
     ensure!(fits, "{name} is not a file of at most {most_megabytes} MB: check the path");
-    let text = std::fs::read_to_string(path)
-        .map_err(|cause| anyhow!("cannot read {name} ({cause}): it must be UTF-8 text"))?;
-    Ok(text.trim_start_matches('\u{feff}').into())
+    let bytes = std::fs::read(path).map_err(|cause| anyhow!("cannot read {name} ({cause}): check its permissions"))?;
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let line = || text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().matches('\n').count() + 1;
+    ensure!(
+        !is_malformed,
+        "{name}, line {}, is not UTF-8 text: save it as UTF-8, which a spreadsheet calls CSV UTF-8",
+        line()
+    );
+    Ok(text.into())
+}
+
+/// With commas or semicolons between.
+pub fn names(text: &str) -> Result<Vec<String>> {
+    text.split([',', ';']).filter(|part| !part.trim().is_empty()).map(name).collect()
 }
 
 pub fn name(text: &str) -> Result<String> {

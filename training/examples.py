@@ -7,7 +7,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-PHOTO_SHARE = 0.25
 LEAST_NEED = 0.12
 
 
@@ -21,8 +20,8 @@ def as_input(pictures: Tensor) -> Tensor:
 
 
 class Pool:
-    def __init__(self, folder: Path, held_aside: list[Path]) -> None:
-        self.folder, self.held_aside = folder, held_aside
+    def __init__(self, folder: Path, held_aside: list[Path], photo_share: float) -> None:
+        self.folder, self.held_aside, self.photo_share = folder, held_aside, photo_share
         self.shards: dict[Path, tuple[Tensor, Tensor]] = {}
         self.needs: dict[Path, Tensor] = {}
         self.drawn: list[tuple[Path, int]] = []
@@ -40,7 +39,7 @@ class Pool:
         is_photo = torch.tensor([path.name.startswith("photos-") for path in paths])
         # Many photos of one set teach little more than a few.
         photos, renders = sizes.sqrt() * is_photo, sizes * ~is_photo
-        shares = PHOTO_SHARE * photos / photos.sum().clamp(1) + (1 - PHOTO_SHARE) * renders / renders.sum().clamp(1)
+        shares = torch.lerp(renders / renders.sum().clamp(1), photos / photos.sum().clamp(1), self.photo_share)
         shares *= torch.stack([self.needs[path].mean() for path in paths]).sqrt()
         chosen = [paths[index] for index in torch.multinomial(shares, count, replacement=True)]
         self.drawn = [(path, int(torch.multinomial(self.needs[path], 1))) for path in chosen]

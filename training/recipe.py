@@ -15,6 +15,7 @@ HAS_BFLOAT16 = torch.cuda.is_available() or torch.cpu._is_avx512_bf16_supported(
 class Recipe(ABC):
     batch = 64
     rate: float
+    photo_share = 0.25  # of the examples drawn, where there are any photos
     input_size: tuple[int, int] | None = None  # width and height, where they differ from those of the examples
 
     @abstractmethod

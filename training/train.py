@@ -13,11 +13,12 @@ from .examples import Pool, as_input, load
 from .export import export
 from .plot import Point, plot
 from .recipe import DEVICE, Recipe
+from .scrabble.nets import RECIPES as SCRABBLE_RECIPES
 from .set.nets import RECIPES as SET_RECIPES
 
 CHECKS = 16
 MOST_CHECKED = 1000
-RECIPES: dict[str, Recipe] = CHESS_RECIPES | SET_RECIPES
+RECIPES: dict[str, Recipe] = CHESS_RECIPES | SET_RECIPES | SCRABBLE_RECIPES
 
 
 @torch.no_grad()
@@ -77,8 +78,8 @@ def main() -> None:
     arguments = parser.parse_args()
     names = ["render-000", *(f"photos-{Path(name).name}" for name in arguments.hold_aside)]
     held_aside = [arguments.shards / f"{name}.npz" for name in names]
-    checks, examples = [load(path) for path in held_aside], Pool(arguments.shards, held_aside)
     recipe = RECIPES[arguments.net]
+    checks, examples = [load(path) for path in held_aside], Pool(arguments.shards, held_aside, recipe.photo_share)
     net = recipe.begin(arguments.begin, as_input(examples.draw(256)[0]))
     run, total = Run(recipe, net, arguments.shards / "checkpoint.pt"), arguments.minutes
     width, height = recipe.input_size or (checks[0][0].shape[2], checks[0][0].shape[1])

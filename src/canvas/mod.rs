@@ -2,6 +2,7 @@
 
 pub mod panel;
 pub mod sheet;
+pub mod stage;
 mod text;
 
 use anyhow::{Context, Result};

@@ -10,7 +10,7 @@ use opencv::prelude::*;
 use opencv::{imgcodecs, imgproc};
 
 use super::{Feed, STALL};
-use crate::vision::Picture;
+use crate::vision::{Image, Picture};
 
 const DECODABLE: [FrameFormat; 5] =
     [FrameFormat::MJPEG, FrameFormat::YUYV, FrameFormat::NV12, FrameFormat::RAWRGB, FrameFormat::RAWBGR];
@@ -22,6 +22,11 @@ pub struct Identity {
 }
 
 impl Identity {
+    /// A camera that is looked for by this number or name each time that it is opened.
+    pub fn wanted(name: &str) -> Self {
+        Self { index: CameraIndex::String(name.into()), name: name.into() }
+    }
+
     /// On Linux, nokhwa lists a rate of 15/2 as 15, so these rates may be too high.
     pub fn formats(&self) -> Result<Vec<CameraFormat>> {
         Ok(self.connect(RequestedFormatType::None)?.compatible_camera_formats()?)
@@ -161,10 +166,10 @@ fn decode(bytes: &[u8], format: FrameFormat, width: u32, height: u32) -> Result<
 }
 
 impl Feed for Camera {
-    fn next(&mut self) -> Result<Option<(Picture, f64)>> {
+    fn next(&mut self) -> Result<Option<(Image, f64)>> {
         let picture = self.pictures.recv_timeout(STALL).unwrap_or_else(|_| Err(anyhow!("no pictures arrive")));
         let remedy = "check that it is plugged in, allowed, and not used by another program";
-        Ok(Some((picture.map_err(|cause| anyhow!("cannot read {} ({cause}): {remedy}", self.name))?, 0.0)))
+        Ok(Some((picture.map_err(|cause| anyhow!("cannot read {} ({cause}): {remedy}", self.name))?.into(), 0.0)))
     }
 
     fn is_live(&self) -> bool {

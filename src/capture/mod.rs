@@ -2,6 +2,8 @@
 
 pub mod camera;
 mod photos;
+mod planes;
+pub mod pump;
 mod source;
 mod video;
 
@@ -11,7 +13,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 pub use self::source::Source;
-use crate::vision::{Frame, Picture, photo};
+use crate::vision::{Frame, Image, photo};
 
 /// A live source that is silent for this long is opened afresh.
 const STALL: Duration = Duration::from_secs(5);
@@ -19,7 +21,7 @@ const REOPEN_PAUSE: Duration = Duration::from_millis(500);
 
 trait Feed: Send {
     /// A picture and its time in the source, or None at the end.
-    fn next(&mut self) -> Result<Option<(Picture, f64)>>;
+    fn next(&mut self) -> Result<Option<(Image, f64)>>;
     /// A live feed does not wait for us, and may fail and come back.
     fn is_live(&self) -> bool;
     /// Moves on to about `seconds`, if that can be done without reading.
@@ -36,7 +38,7 @@ pub enum Captured {
 pub struct Capture {
     source: Source,
     feed: Option<Box<dyn Feed>>,
-    first: Option<(Picture, f64)>,
+    first: Option<(Image, f64)>,
     opened: Instant,
     from: f64,
     pub live: bool,
@@ -57,6 +59,14 @@ impl Capture {
             opened: Instant::now(),
             from: 0.0,
         })
+    }
+
+    /// A recording is opened at once. Anything else may be down, and is opened when it is asked for a frame.
+    pub fn awaiting(source: Source) -> Result<Self> {
+        match source {
+            Source::File(_) | Source::Photos(..) | Source::Demo(_) => Self::open(source),
+            _ => Ok(Self { source, feed: None, first: None, opened: Instant::now(), from: 0.0, live: true }),
+        }
     }
 
     pub fn source(&self) -> &Source {
@@ -80,12 +90,12 @@ impl Capture {
             let at = if self.live { self.opened.elapsed().as_secs_f64() } else { at };
             // The log rounds times to milliseconds.
             if at + 0.001 >= self.from {
-                return Ok(Captured::Frame(Frame { picture: Arc::new(picture), at, settled: self.source.is_photos() }));
+                return Ok(Captured::Frame(Frame { image: Arc::new(picture), at, settled: self.source.is_photos() }));
             }
         }
     }
 
-    fn pull(&mut self) -> Result<Option<(Picture, f64)>> {
+    fn pull(&mut self) -> Result<Option<(Image, f64)>> {
         // A feed that fails is dropped here, as a camera must be before it is reopened.
         let mut feed = match self.feed.take() {
             Some(feed) => feed,
@@ -95,11 +105,11 @@ impl Capture {
             }
         };
         let next = feed.next()?;
-        self.feed = Some(feed);
+        (self.live, self.feed) = (feed.is_live(), Some(feed));
         Ok(next)
     }
 }
 
-fn check_size(picture: &Picture) -> Result<()> {
-    photo::check_size(picture.width, picture.height).context("the source cannot be used")
+fn check_size(image: &Image) -> Result<()> {
+    photo::check_size(image.size().x, image.size().y).context("the source cannot be used")
 }

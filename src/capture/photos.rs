@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::Feed;
-use crate::vision::{Picture, photo};
+use crate::vision::{Image, photo};
 
 const EXTENSIONS: [&str; 7] = ["jpg", "jpeg", "png", "webp", "bmp", "tif", "tiff"];
 
@@ -36,10 +36,10 @@ impl Photos {
 
 impl Feed for Photos {
     /// Photos count as a second apart.
-    fn next(&mut self) -> Result<Option<(Picture, f64)>> {
+    fn next(&mut self) -> Result<Option<(Image, f64)>> {
         let Some(path) = self.paths.get(self.next) else { return Ok(None) };
         self.next += 1;
-        Ok(Some((photo::load(path)?, (self.next - 1) as f64)))
+        Ok(Some((photo::load(path)?.into(), (self.next - 1) as f64)))
     }
 
     fn is_live(&self) -> bool {

@@ -24,7 +24,15 @@ pub enum Source {
 impl Source {
     /// Works out what the user means. A file that exists wins over a camera of the same name.
     pub fn named(name: Option<&Path>, demo: &[u8]) -> Result<Self> {
-        let Some(path) = name else { return Ok(Self::Camera(camera::find(None)?)) };
+        match name.map(|path| Self::awaited(path, demo)).transpose()? {
+            Some(Self::Camera(wanted)) => Ok(Self::Camera(camera::find(Some(&wanted.name))?)),
+            Some(source) => Ok(source),
+            None => Ok(Self::Camera(camera::find(None)?)),
+        }
+    }
+
+    /// As `named`, but a camera need not be plugged in yet.
+    pub fn awaited(path: &Path, demo: &[u8]) -> Result<Self> {
         let text = path.to_string_lossy();
         if text == "demo" {
             let mut file = NamedTempFile::new().context("cannot unpack the demo")?;
@@ -46,13 +54,13 @@ impl Source {
                 Self::File(path.into())
             })
         } else if let Some(number) = text.strip_prefix("/dev/video") {
-            Ok(Self::Camera(camera::find(Some(number))?))
+            Ok(Self::Camera(camera::Identity::wanted(number)))
         } else if path.components().count() > 1
             || path.extension().is_some_and(|extension| extension.len() <= 4 && !text.contains(' '))
         {
             bail!("there is no file or folder {text}: check the path")
         } else {
-            Ok(Self::Camera(camera::find(Some(&text))?))
+            Ok(Self::Camera(camera::Identity::wanted(&text)))
         }
     }
 
@@ -90,6 +98,9 @@ impl Source {
 impl fmt::Display for Source {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::Camera(identity) if identity.name.parse::<u32>().is_ok() => {
+                write!(formatter, "camera {}", identity.name)
+            }
             Self::Camera(identity) => identity.name.fmt(formatter),
             Self::File(path) | Self::Photos(path, _) => path.display().fmt(formatter),
             Self::Stream(url) => {

@@ -1,20 +1,22 @@
 //! Video files, network streams and users' own pipelines, through GStreamer.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gstreamer::prelude::*;
 use gstreamer::{self as gst, ClockTime, MessageType, MessageView, State, StateChangeSuccess};
 use gstreamer_app::AppSink;
-use gstreamer_video::{VideoFrameExt, VideoFrameRef, VideoInfo};
 use url::Url;
 
+use super::planes::Format;
 use super::{Feed, STALL};
-use crate::vision::Picture;
+use crate::vision::Image;
 
-const TO_PICTURES: &str = "videoconvert ! videoflip video-direction=auto ! videoconvert ! video/x-raw,format=BGR \
-    ! appsink name=pictures sync=false max-buffers=2";
+/// What decoders usually give passes through untouched.
+const TO_PICTURES: &str = "videoconvert ! videoflip video-direction=auto ! videoconvert \
+    ! video/x-raw,format={I420,NV12,Y42B,Y444,BGRx} ! appsink name=pictures sync=false max-buffers=2";
 const DECODER: &str = "uridecodebin name=decoder caps=\"video/x-raw(ANY)\" expose-all-streams=false";
 
 #[derive(PartialEq)]
@@ -32,6 +34,7 @@ pub struct Video {
     live: bool,
     first_time: Option<f64>,
     at: f64,
+    format: Option<Arc<Format>>,
 }
 
 impl Video {
@@ -75,7 +78,7 @@ impl Video {
         let live = pipeline.set_state(State::Paused) == Ok(StateChangeSuccess::NoPreroll);
         // A failure to start is reported, with its cause, on the bus.
         let _ = pipeline.set_state(State::Playing);
-        Ok(Self { pipeline, sink, name, kind, live, first_time: None, at: 0.0 })
+        Ok(Self { pipeline, sink, name, kind, live, first_time: None, at: 0.0, format: None })
     }
 
     fn duration(&self) -> Option<f64> {
@@ -98,16 +101,9 @@ impl Video {
         )
     }
 
-    fn take(&mut self, sample: &gst::Sample) -> Result<(Picture, f64)> {
-        let (buffer, caps) = sample.buffer().zip(sample.caps()).context("an empty frame")?;
-        let frame = VideoFrameRef::from_buffer_ref_readable(buffer, &VideoInfo::from_caps(caps)?)?;
-        let (width, height) = (frame.width() as usize, frame.height() as usize);
-        let rows: Vec<&[u8]> = frame
-            .plane_data(0)?
-            .chunks(frame.plane_stride()[0] as usize)
-            .take(height)
-            .map(|row| &row[..width * 3])
-            .collect();
+    fn take(&mut self, sample: &gst::Sample) -> Result<(Image, f64)> {
+        let (buffer, caps) = sample.buffer_owned().zip(sample.caps_owned()).context("an empty frame")?;
+        let format = self.format.take().filter(|format| format.caps == caps).map_or_else(|| Format::new(caps), Ok)?;
         if self.first_time.is_none() && self.kind == Kind::Stream {
             // Over HTTP, only a file has an end.
             self.live |= self.duration().is_none();
@@ -115,7 +111,7 @@ impl Video {
         let time = buffer.pts().map(ClockTime::seconds_f64);
         let first = *self.first_time.get_or_insert(time.unwrap_or(0.0));
         self.at = time.map_or(self.at + 1.0 / 30.0, |time| (time - first).max(self.at));
-        Ok((Picture { width, height, bgr: rows.concat() }, self.at))
+        Ok((self.format.insert(format).image(buffer)?, self.at))
     }
 
     fn end(&self) -> Result<()> {
@@ -129,7 +125,7 @@ impl Video {
 }
 
 impl Feed for Video {
-    fn next(&mut self) -> Result<Option<(Picture, f64)>> {
+    fn next(&mut self) -> Result<Option<(Image, f64)>> {
         let patience = if self.live && self.first_time.is_some() { STALL } else { 3 * STALL };
         let asked = Instant::now();
         loop {

@@ -58,7 +58,7 @@ fn collect(reader: &BoardReader, name: &Path, given: Given, views: &mut Vec<View
             continue;
         }
         ensure!(views.len() < MOST_VIEWS, "a set is learnt from at most {MOST_VIEWS} pictures: name fewer");
-        match reader.start_view(frame.picture, given) {
+        match reader.start_view(frame.picture(), given) {
             Ok(view) => views.push(view),
             Err(error) if frame.settled => return Err(error.context(capture.source().to_string())),
             Err(error) => refusal = refusal.or(Some(error)),

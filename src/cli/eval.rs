@@ -30,6 +30,9 @@ pub struct Arguments {
     json: bool,
     #[command(flatten)]
     reading: Reading,
+    /// The tiles, where a label names no language [default: en]
+    #[arg(long, value_name = "CODE", help_heading = "Scrabble")]
+    language: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -40,7 +43,8 @@ impl Job for &Arguments {
     type Output = Result<()>;
 
     fn run<G: Game>(self) -> Result<()> {
-        let settings = self.reading.settings();
+        let mut settings = self.reading.settings();
+        settings.words.language = self.language.clone();
         options::refuse_other_flags::<G>(&settings);
         evaluate(&G::Reader::open(&settings)?, self)
     }

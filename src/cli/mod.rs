@@ -3,10 +3,15 @@
 mod bench;
 mod calibrate;
 mod cameras;
+mod doctor;
 mod eval;
+mod manual;
 mod options;
 mod read;
 mod replay;
+mod review;
+mod serve;
+mod stats;
 mod watch;
 
 use std::path::{Path, PathBuf};
@@ -28,10 +33,18 @@ enum Command {
     Cameras,
     /// Print a logged game, or export it
     Replay(replay::Arguments),
+    /// Repair, name and export logged games in the browser
+    Review(review::Arguments),
+    /// Stream the boards of a tournament
+    Serve(serve::Arguments),
     /// Report accuracy on labelled pictures
     Eval(eval::Arguments),
     /// Time each stage on this machine
     Bench(bench::Arguments),
+    /// Check the camera, GStreamer, the engine and the display
+    Doctor(doctor::Arguments),
+    /// Write man pages and shell completions
+    Manual(manual::Arguments),
 }
 
 /// A failure that has been explained already.
@@ -54,6 +67,10 @@ pub fn run() -> ExitCode {
         Command::Eval(arguments) => eval::run(&arguments),
         Command::Cameras => cameras::run(),
         Command::Replay(arguments) => replay::run(&arguments),
+        Command::Review(arguments) => review::run(&arguments),
+        Command::Serve(arguments) => serve::run(&arguments),
+        Command::Doctor(arguments) => doctor::run(&arguments),
+        Command::Manual(arguments) => manual::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
     });
     match outcome {
@@ -76,4 +93,16 @@ fn ensure_distinct(paths: &[Option<&Path>]) -> Result<()> {
         ensure!(!paths[..index].contains(path), "{} is named for two purposes: give each its own file", path.display());
     }
     Ok(())
+}
+
+fn stay_awake() -> Option<keepawake::KeepAwake> {
+    let request = keepawake::Builder::default().idle(true).reason("Recording a game").app_name("Kibitz").create();
+    request.inspect_err(|_| eprintln!("Kibitz cannot keep this computer awake: turn off sleep for long games")).ok()
+}
+
+/// Hears of Ctrl-C, and of a request to stop. It may be asked for once.
+fn interruption() -> Result<crossbeam_channel::Receiver<()>> {
+    let (sender, interrupted) = crossbeam_channel::bounded(1);
+    ctrlc::set_handler(move || sender.try_send(()).unwrap_or_default())?;
+    Ok(interrupted)
 }

@@ -7,8 +7,8 @@ use clap::CommandFactory;
 use glam::DVec2;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::games::chess::grid;
 use crate::games::{Edge, Game, Kind, Method, Settings};
+use crate::vision::Homography;
 
 #[derive(clap::Args)]
 pub struct Models {
@@ -60,7 +60,7 @@ pub struct Known {
     #[arg(long, value_name = "EDGE", ignore_case = true, help_heading = "Chess")]
     pub white_side: Option<Edge>,
     /// The board's four outer corners in pixels, going round, instead of finding it
-    #[arg(long, value_name = "X,Y,X,Y,X,Y,X,Y", value_parser = corners, allow_hyphen_values = true, help_heading = "Chess")]
+    #[arg(long, value_name = "X,Y,X,Y,X,Y,X,Y", value_parser = corners, allow_hyphen_values = true)]
     pub corners: Option<[DVec2; 4]>,
 }
 
@@ -83,5 +83,15 @@ pub fn corners(text: &str) -> Result<[DVec2; 4], String> {
     let numbers: Option<Vec<f64>> = numbers.map(|part| part.parse().ok().filter(|n: &f64| n.abs() < 1e5)).collect();
     let numbers = numbers.filter(|numbers| numbers.len() == 8).ok_or("give eight numbers: x and y of each corner")?;
     let corners = [0, 2, 4, 6].map(|index| DVec2::from_slice(&numbers[index..]));
-    grid::from_corners(corners).map(|_| corners).ok_or("the corners must go round the board in order".into())
+    Homography::from_corners(corners, 8).map(|_| corners).ok_or("the corners must go round the board in order".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_corners_break_it() {
+        crate::fuzz::mutants(&["10,10,500,20,510,400,5,390"], |text| corners(text).is_ok());
+    }
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 use shakmaty::Color;
 
 use super::options::{self, Hints, Known, Reading};
-use crate::games::{Description, Game, Job, Reader, Settings};
+use crate::games::{Description, Game, Job, Reader, Settings, Words};
 use crate::vision::{Picture, photo};
 
 #[derive(clap::Args)]
@@ -31,6 +31,11 @@ pub struct Arguments {
     turn: Option<Color>,
     #[command(flatten)]
     known: Known,
+    #[command(flatten)]
+    words: Words,
+    /// How many plays to give [default: 10, or all with --json]
+    #[arg(long, value_name = "COUNT", help_heading = "Scrabble", value_parser = clap::value_parser!(u16).range(1..))]
+    top: Option<u16>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -43,7 +48,8 @@ impl Job for &Arguments {
     fn run<G: Game>(self) -> Result<()> {
         let (hints, engine) = (!self.hints.no_hints, self.hints.engine.clone());
         let Known { corners, white_side } = self.known;
-        let settings = Settings { hints, engine, corners, white_side, turn: self.turn, ..self.reading.settings() };
+        let (turn, words, top) = (self.turn, self.words.clone(), self.top);
+        let settings = Settings { hints, engine, corners, white_side, turn, words, top, ..self.reading.settings() };
         options::refuse_other_flags::<G>(&settings);
         let mut reader = G::Reader::open(&settings)?;
         // An annotated picture must replace neither a photo nor one written before it.

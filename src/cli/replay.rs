@@ -37,8 +37,8 @@ impl Job for &Arguments {
             eprintln!("No game began in this log");
         }
         match &self.record {
-            Some(path) => RecordFile::create(path, text).map(drop),
-            None => Ok(std::io::stdout().write_all(text.as_bytes())?),
+            Some(path) => RecordFile::create(path, text, record.earlier()).map(drop),
+            None => Ok(std::io::stdout().write_all([record.earlier(), &[text]].concat().join("\n").as_bytes())?),
         }
     }
 }

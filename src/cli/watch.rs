@@ -1,3 +1,4 @@
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -6,11 +7,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use glam::DVec2;
+use serde_json::json;
 
 use super::options::{self, Hints, Models};
+use crate::broadcast::server::{self, Server, Site};
+use crate::broadcast::video::{Studio, Target};
+use crate::broadcast::{delay, single};
 use crate::capture::{Capture, Source, camera};
 use crate::display::{Display, Next};
-use crate::games::{Game, Job, Kind, Record, Settings, view};
+use crate::games::{Game, Job, Kind, Record, Settings, Words, view};
 use crate::pipeline::{self, Pipeline, Recorder};
 use crate::text;
 
@@ -18,6 +23,7 @@ use crate::text;
 const CAMERA_RELEASE: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("outlets").args(["listen", "video_out"]).multiple(true)))]
 pub struct Arguments {
     /// A camera's number or name, a video, a folder of photos, an rtsp:// or http:// address,
     /// gst:PIPELINE, or `demo` [default: the first camera]
@@ -28,7 +34,7 @@ pub struct Arguments {
     /// The event log; an existing one is continued [default: a dated file in this folder]
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
-    /// The game record: PGN for chess, text for Set [default: beside the log]
+    /// The game record: PGN for chess, GCG for Scrabble, text for Set [default: beside the log]
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Play a file at its own pace, dropping frames as a camera would
@@ -37,6 +43,15 @@ pub struct Arguments {
     /// On exit, write counts and the time of each stage as JSON
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
+    /// Serve live pages and video, as in 127.0.0.1:8080, until stopped
+    #[arg(long, value_name = "ADDRESS", value_parser = server::address, help_heading = "Streaming")]
+    listen: Option<SocketAddr>,
+    /// Write the window's picture to a video file, or stream it to rtmp://HOST/APP/KEY
+    #[arg(long, value_name = "FILE|ADDRESS", help_heading = "Streaming")]
+    video_out: Option<PathBuf>,
+    /// Hold back the pages and the video
+    #[arg(long, value_name = "SECONDS", requires = "outlets", help_heading = "Streaming", value_parser = clap::value_parser!(u32).range(..=i64::from(delay::LONGEST)))]
+    delay: Option<u32>,
     #[command(flatten)]
     models: Models,
     #[command(flatten)]
@@ -51,11 +66,13 @@ pub struct Arguments {
     #[arg(long, value_name = "FEN", help_heading = "Chess")]
     start: Option<String>,
     /// The board's four outer corners in pixels, going round, instead of finding and tracking it
-    #[arg(long, value_name = "X,Y,X,Y,X,Y,X,Y", value_parser = options::corners, allow_hyphen_values = true, help_heading = "Chess")]
+    #[arg(long, value_name = "X,Y,X,Y,X,Y,X,Y", value_parser = options::corners, allow_hyphen_values = true)]
     corners: Option<[DVec2; 4]>,
     /// The players' names, with commas between
-    #[arg(long, value_name = "NAMES", help_heading = "Set")]
+    #[arg(long, value_name = "NAMES", help_heading = "Set and Scrabble")]
     players: Option<String>,
+    #[command(flatten)]
+    words: Words,
 }
 
 /// A run of `watch`, through any changes of game and camera.
@@ -67,17 +84,42 @@ struct Watch {
     display: Option<Display>,
     interrupted: Arc<AtomicBool>,
     sittings: usize,
+    began: Instant,
+    site: Option<Arc<Site>>,
+    target: Option<Target>,
+    studio: Option<Studio>,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let interrupted = Arc::new(AtomicBool::new(false));
     let (game, source) = (arguments.models.game, arguments.source.clone());
     let log = arguments.log.clone().unwrap_or_else(dated_log);
-    let mut watch = Watch { arguments, log, game, source, display: None, interrupted, sittings: 0 };
+    let target = arguments.video_out.as_deref().map(Target::named).transpose()?;
+    let server = arguments.listen.map(|address| Server::bind(address, true)).transpose()?;
+    let site = server.as_ref().map(|server| server.site.clone());
+    server.map(|server| server.start(Default::default())).transpose()?;
+    let mut watch = Watch {
+        arguments,
+        log,
+        game,
+        source,
+        display: None,
+        interrupted,
+        sittings: 0,
+        began: Instant::now(),
+        site,
+        target,
+        studio: None,
+    };
+    let outcome = sit(&mut watch);
+    outcome.and(watch.studio.map_or(Ok(()), Studio::finish))
+}
+
+fn sit(watch: &mut Watch) -> Result<()> {
     let mut last_good = None;
     loop {
         let sittings = watch.sittings;
-        let next = match (watch.game.run(&mut watch), last_good.take(), &mut watch.display) {
+        let next = match (watch.game.run(&mut *watch), last_good.take(), &mut watch.display) {
             // A switch that cannot start goes back.
             (Err(error), Some(before), Some(display)) if watch.sittings == sittings => {
                 display.notify(format!("{error:#}"));
@@ -107,14 +149,28 @@ impl Job for &mut Watch {
         let (log, record) = self.files(G::Record::EXTENSION);
         let [source, stats, calibration] =
             [&self.source, &self.arguments.stats, &settings.calibration].map(Option::as_deref);
-        super::ensure_distinct(&[source, Some(&log), Some(&record), stats, calibration])?;
+        super::ensure_distinct(&[
+            source,
+            Some(&log),
+            Some(&record),
+            stats,
+            calibration,
+            self.arguments.video_out.as_deref(),
+        ])?;
         let (mut game, adviser) = (G::open(&settings)?, settings.hints.then(|| G::adviser(&settings)).transpose()?);
         let mut capture = self.capture(G::DEMO)?;
-        let mut recorder = Recorder::<G>::open(&log, &record, capture.source())?;
+        let mut recorder = Recorder::<G>::open(&log, Some(&record))?;
+        let (resume_at, delay) = (recorder.begin(capture.source())?, self.arguments.delay.unwrap_or(0));
         eprintln!("Watching {}. Log: {}  Record: {}", capture.source(), log.display(), record.display());
-        capture.skip_to(recorder.resume_at());
-        recorder.write(game.resume(recorder.record()), recorder.resume_at())?;
+        capture.skip_to(resume_at);
+        self.site.clone().map(|site| single::publish(site, &log, &mut recorder, delay)).transpose()?;
+        recorder.write(game.resume(recorder.record())?, resume_at)?;
         if self.sittings == 0 {
+            let has_video = self.site.is_some() || self.target.is_some();
+            self.studio = has_video.then(|| Studio::open(self.site.clone(), self.target.clone(), delay)).transpose()?;
+            self.site
+                .iter()
+                .for_each(|site| eprintln!("Pages: {0}  Overlay: {0}/overlay/1  Video: {0}/video", site.url()));
             if let Source::Camera(camera) = capture.source() {
                 self.source = Some(camera.index.as_string().into());
                 self.arguments.source = self.source.clone();
@@ -125,22 +181,28 @@ impl Job for &mut Watch {
         }
         self.sittings += 1;
 
-        let (_awake, mut display) = (capture.live.then(stay_awake), self.display.take());
+        let (_awake, mut display) = (capture.live.then(super::stay_awake), self.display.take());
+        let has_viewers = self.site.is_some() || matches!(self.target, Some(Target::Stream(_))) || delay > 0;
         let pacing = pipeline::Settings {
-            realtime: self.arguments.realtime || display.is_some() && matches!(capture.source(), Source::Demo(_)),
-            linger: display.is_some(),
+            realtime: self.arguments.realtime
+                || has_viewers
+                || display.is_some() && matches!(capture.source(), Source::Demo(_)),
+            linger: display.is_some() || self.site.is_some() || delay > 0,
             hints: display.as_ref().is_none_or(|display| display.hints(G::NAME) == view::Hints::On),
             interrupted: self.interrupted.clone(),
         };
-        let pipeline = Pipeline::start(capture, game, recorder, adviser, pacing);
+        let (live, (sender, shots)) = (capture.live || pacing.realtime, crossbeam_channel::bounded(1));
+        let studio =
+            self.studio.take().map(|mut studio| std::thread::spawn(move || (studio.run::<G>(&shots, live), studio).1));
+        let pipeline = Pipeline::start(capture, game, recorder, adviser, studio.as_ref().map(|_| sender), pacing);
         let may_switch = || self.next_source().map(drop).context("There is no other camera: plug one in");
         let next = display.as_mut().map_or(Ok(Next::Quit), |display| display.run(&pipeline, &may_switch));
         let (stats, outcome) = pipeline.wait();
-        self.display = display;
-        let saved = self.arguments.stats.as_ref().map_or(Ok(()), |path| {
-            std::fs::write(path, serde_json::to_string_pretty(&stats)?)
-                .with_context(|| format!("cannot write {}", path.display()))
-        });
+        (self.display, self.studio) = (display, studio.and_then(|studio| studio.join().ok()));
+        let mut report = json!(stats);
+        report["first_news_seconds"] = json!(stats.first_news.map(|time| (time - self.began).as_secs_f64()));
+        report["window_lag_seconds"] = json!(self.display.as_ref().map(Display::lag));
+        let saved = self.arguments.stats.as_ref().map_or(Ok(()), |path| super::stats::write(path, report));
         outcome.and(saved).and(next)
     }
 }
@@ -148,7 +210,7 @@ impl Job for &mut Watch {
 impl Watch {
     /// The command line speaks of the game that it names, and its corners of the source that it names.
     fn settings(&self) -> Settings {
-        let Arguments { models, hints, white, black, start, corners, players, source, .. } = &self.arguments;
+        let Arguments { models, hints, white, black, start, corners, players, words, source, .. } = &self.arguments;
         if self.game != models.game {
             return Settings { hints: !hints.no_hints, ..Settings::default() };
         }
@@ -161,6 +223,7 @@ impl Watch {
             black: at_first(black),
             start: at_first(start),
             players: at_first(players),
+            words: Words { rack: at_first(&words.rack), ..words.clone() },
             ..models.settings()
         }
     }
@@ -207,11 +270,6 @@ fn open_display(log: &Path, has_hints: bool) -> Option<Display> {
     Display::open(log, has_hints)
         .inspect_err(|_| eprintln!("There is no display, so Kibitz runs without a window"))
         .ok()
-}
-
-fn stay_awake() -> Option<keepawake::KeepAwake> {
-    let request = keepawake::Builder::default().idle(true).reason("Recording a game").app_name("Kibitz").create();
-    request.inspect_err(|_| eprintln!("Kibitz cannot keep this computer awake: turn off sleep for long games")).ok()
 }
 
 fn dated_log() -> PathBuf {

@@ -36,6 +36,7 @@ pub enum Action<Correction> {
 pub struct Prompt<Correction> {
     pub question: &'static str,
     pub typed: String,
+    pub is_secret: bool,
     pub answer: fn(String) -> Correction,
 }
 

@@ -6,6 +6,7 @@ mod paint;
 mod preferences;
 mod sitting;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -23,6 +24,8 @@ use crate::games::view::Hints;
 use crate::pipeline::Pipeline;
 
 const SIZE: (usize, usize) = (1280, 720);
+/// The window is drawn when a frame comes, but no more often than the first of these and no less than the second.
+const REDRAWING: [Duration; 2] = [Duration::from_millis(20), Duration::from_millis(70)];
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 
 /// What the user wants after a pipeline.
@@ -44,6 +47,8 @@ pub struct Display {
     log: PathBuf,
     help: bool,
     notice: Option<(String, Instant)>,
+    /// How many frames took each number of milliseconds from the source to the screen.
+    lags: BTreeMap<u128, u64>,
 }
 
 impl Display {
@@ -52,7 +57,8 @@ impl Display {
             Window::new("Kibitz", SIZE.0, SIZE.1, WindowOptions { resize: true, ..WindowOptions::default() })?;
         let (sender, keystrokes) = crossbeam_channel::bounded(256);
         window.set_input_callback(Box::new(Listener(sender)));
-        window.set_target_fps(30);
+        // Its own pacing would sleep between drawing a frame and showing it.
+        window.set_target_fps(0);
         Ok(Self {
             window,
             canvas: Canvas::new(SIZE.0, SIZE.1)?,
@@ -63,6 +69,7 @@ impl Display {
             log: log.into(),
             help: false,
             notice: None,
+            lags: BTreeMap::new(),
         })
     }
 
@@ -77,17 +84,34 @@ impl Display {
     /// Returns when the user has had enough of the pipeline or it ends, and stops it.
     /// `may_switch` says why the camera cannot be changed, if it cannot.
     pub fn run<G: Game>(&mut self, pipeline: &Pipeline<G>, may_switch: &dyn Fn() -> Result<()>) -> Result<Next> {
-        let mut sitting = Sitting::new(pipeline, may_switch);
+        let (mut sitting, mut shown) = (Sitting::new(pipeline, may_switch), None);
         let outcome = loop {
             if !self.window.is_open() || !pipeline.is_running() {
                 break Ok(Next::Quit);
             }
+            let (drawn_at, newest) = (Instant::now(), pipeline.newest());
             if let Some(outcome) = sitting.refresh(self).transpose() {
                 break outcome;
+            }
+            if let Some(came) = newest.filter(|_| std::mem::replace(&mut shown, newest) != newest) {
+                *self.lags.entry(came.elapsed().as_millis()).or_default() += 1;
+            }
+            while drawn_at.elapsed() < REDRAWING[usize::from(pipeline.newest() == shown)] {
+                std::thread::sleep(Duration::from_millis(2));
             }
         };
         pipeline.stop();
         outcome
+    }
+
+    /// The seconds within which 99 frames in 100 reached the screen.
+    pub fn lag(&self) -> f64 {
+        let (all, mut slower) = (self.lags.values().sum::<u64>(), 0);
+        let last = self.lags.iter().rfind(|(_, count)| {
+            slower += **count;
+            100 * slower > all
+        });
+        last.map_or(0.0, |(milliseconds, _)| (milliseconds + 1) as f64 / 1000.0)
     }
 
     pub fn notify(&mut self, notice: String) {

@@ -5,9 +5,11 @@ use anyhow::Result;
 use super::corners::Handles;
 use super::keys::{self, Action, Prompt};
 use super::{Display, Next, paint};
+use crate::canvas::stage;
 use crate::games::Game;
 use crate::games::view::{Hints, Line, Request, Scene, View};
 use crate::pipeline::{Pipeline, Status};
+use crate::vision::Frame;
 
 pub struct Sitting<'a, G: Game> {
     pipeline: &'a Pipeline<G>,
@@ -53,7 +55,7 @@ impl<'a, G: Game> Sitting<'a, G> {
             }
             'c' if G::View::PIN.is_some() => {
                 let frame = status.frame.as_ref().filter(|_| self.handles.is_none());
-                self.handles = frame.map(|frame| Handles::new(G::View::corners(&status.sight), frame.picture.size()));
+                self.handles = frame.map(|frame| Handles::new(G::View::corners(&status.sight), frame.size()));
             }
             's' => display.save_snapshot(),
             '?' | '/' => display.help ^= true,
@@ -63,7 +65,10 @@ impl<'a, G: Game> Sitting<'a, G> {
                     self.pipeline.correct(correction);
                 }
                 Some(Request::Ask(question, answer)) => {
-                    self.prompt = Some(Prompt { question, typed: String::new(), answer })
+                    self.prompt = Some(Prompt { question, typed: String::new(), is_secret: false, answer })
+                }
+                Some(Request::AskInSecret(question, answer)) => {
+                    self.prompt = Some(Prompt { question, typed: String::new(), is_secret: true, answer })
                 }
                 None => {}
             },
@@ -74,7 +79,7 @@ impl<'a, G: Game> Sitting<'a, G> {
         let (scene, pressed_at) = (scene(display, status), display.pressed_at());
         let line = self.status_line(display.notice(), status, &scene);
         let canvas = &mut display.canvas;
-        if let Some(to_window) = paint::picture(canvas, status.frame.as_ref().map(|frame| &*frame.picture))? {
+        if let Some(to_window) = stage::picture(canvas, status.frame.as_ref().map(Frame::picture).as_deref())? {
             self.view.draw_on_table(canvas, &to_window, &scene);
             if let Some((handles, pin)) = self.handles.as_mut().zip(G::View::PIN) {
                 handles
@@ -95,7 +100,8 @@ impl<'a, G: Game> Sitting<'a, G> {
 
     /// The one thing that the user most needs to know.
     fn status_line(&self, notice: Option<&str>, status: &Status<G>, scene: &Scene<G>) -> Line {
-        if let Some(Prompt { question, typed, .. }) = &self.prompt {
+        if let Some(Prompt { question, typed, is_secret, .. }) = &self.prompt {
+            let typed = if *is_secret { &"•".repeat(typed.chars().count()) } else { typed };
             Line::News(format!("{question}: {typed}▏"))
         } else if self.handles.is_some() && notice.is_none() {
             Line::News("Drag each handle to an outer corner of the squares, then press C".into())

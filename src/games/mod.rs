@@ -1,8 +1,11 @@
 //! What the rest of Kibitz needs of a game, and the list of games. docs/architecture.md says how to add one.
 
 pub mod chess;
+pub mod scrabble;
 pub mod set;
 mod settings;
+#[cfg(test)]
+mod tests;
 pub mod view;
 
 use std::sync::Arc;
@@ -11,7 +14,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use self::settings::{Edge, Method, Settings};
+pub use self::settings::{Edge, Method, Rank, Settings, Words};
 use crate::evaluate::Examiner;
 use crate::journal::Entry;
 use crate::vision::{Frame, Picture, Timings};
@@ -42,6 +45,7 @@ macro_rules! games {
 games! {
     Chess => chess::watch::Watcher,
     Set => set::watch::Watcher,
+    Scrabble => scrabble::watch::Watcher,
 }
 
 /// Work that is the same for every game.
@@ -59,7 +63,7 @@ pub trait Game: Sized + Send + 'static {
     const FLAGS: &[&str];
     /// A video.
     const DEMO: &[u8];
-    type Event: Serialize + DeserializeOwned + Send;
+    type Event: Clone + Serialize + DeserializeOwned + Send;
     type Correction: Send;
     type Record: Record<Self::Event>;
     /// What the window shows of the observer's state.
@@ -70,7 +74,7 @@ pub trait Game: Sized + Send + 'static {
     fn open(settings: &Settings) -> Result<Self>;
     fn adviser(settings: &Settings) -> Result<BoxedAdviser<Self>>;
     /// Called once, before the first frame, with what the log holds so far.
-    fn resume(&mut self, record: &Self::Record) -> Vec<Self::Event>;
+    fn resume(&mut self, record: &Self::Record) -> Result<Vec<Self::Event>>;
     fn observe(&mut self, frame: &Frame) -> Result<Vec<Self::Event>>;
     /// An error refuses the correction, in words for the user; watching goes on.
     fn correct(&mut self, correction: Self::Correction) -> Result<Vec<Self::Event>>;
@@ -89,6 +93,12 @@ pub trait Record<Event>: Clone + Default + Send + Sync + 'static {
     /// Returns a line for the user if the entry is worth one. An error means that the log is damaged.
     fn apply(&mut self, entry: &Entry<Event>) -> Result<Option<String>>;
     fn export(&self) -> String;
+    /// The present game, as a JSON object that src/broadcast/pages/cards.js can draw.
+    fn card(&self) -> serde_json::Value;
+    /// For a format that holds one game a file: the games before the one in `export`.
+    fn earlier(&self) -> &[String] {
+        &[]
+    }
 }
 
 pub trait Adviser<Record, Event>: Send {
@@ -103,6 +113,10 @@ pub trait Reader: Examiner + Sized {
     fn open(settings: &Settings) -> Result<Self>;
     /// An error says why the picture gave no reading.
     fn describe(&mut self, picture: &Arc<Picture>, annotate: bool) -> Result<Description>;
+    /// For `bench`: the seconds that parts of its own work take on this picture.
+    fn timings(&self, _picture: &Arc<Picture>) -> Result<Vec<(String, f64)>> {
+        Ok(Vec::new())
+    }
 }
 
 /// A reading for people, for scripts, and drawn on its picture.

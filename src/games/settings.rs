@@ -18,6 +18,33 @@ pub struct Settings {
     pub white: Option<String>,
     pub black: Option<String>,
     pub players: Option<String>,
+    pub words: Words,
+    pub top: Option<u16>,
+}
+
+#[derive(Clone, Default, clap::Args)]
+pub struct Words {
+    /// The tiles: en, de, fr, pl, ro, or a file of your own [default: en]
+    #[arg(long, value_name = "CODE", help_heading = "Scrabble")]
+    pub language: Option<PathBuf>,
+    /// The letters to suggest plays for, with ? for a blank
+    #[arg(long, value_name = "LETTERS", help_heading = "Scrabble")]
+    pub rack: Option<String>,
+    /// A word list, one word a line [default: built in, for English]
+    #[arg(long, value_name = "FILE", help_heading = "Scrabble")]
+    pub lexicon: Option<PathBuf>,
+    /// How to rank plays [default: score]
+    #[arg(long, ignore_case = true, help_heading = "Scrabble")]
+    pub rank: Option<Rank>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum Rank {
+    /// By points alone
+    #[default]
+    Score,
+    /// By points, plus the worth of the tiles kept
+    Leave,
 }
 
 /// An edge of the picture.
@@ -51,6 +78,11 @@ impl Settings {
             ("white", self.white.is_some()),
             ("black", self.black.is_some()),
             ("players", self.players.is_some()),
+            ("language", self.words.language.is_some()),
+            ("rack", self.words.rack.is_some()),
+            ("lexicon", self.words.lexicon.is_some()),
+            ("rank", self.words.rank.is_some()),
+            ("top", self.top.is_some()),
         ];
         flags.into_iter().filter_map(|(flag, given)| given.then_some(flag))
     }

@@ -47,6 +47,8 @@ pub enum Request<Correction> {
     Correct(Correction),
     /// Shows a prompt, and makes a correction of what is typed.
     Ask(&'static str, fn(String) -> Correction),
+    /// The same, without showing what is typed.
+    AskInSecret(&'static str, fn(String) -> Correction),
 }
 
 /// The line at the foot of the panel.

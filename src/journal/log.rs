@@ -46,7 +46,7 @@ impl Log {
             log.write(b"\n")?;
         }
         if intact.entries == 0 {
-            log.append::<E>(&[Entry::now(Logged::Common(Common::Start { format: FORMAT, game: game.into() }), 0.0)])?;
+            log.append::<E>(&Entry::batch([Logged::Common(Common::Start { format: FORMAT, game: game.into() })], 0.0))?;
         }
         Ok(log)
     }
@@ -81,6 +81,15 @@ pub fn game_of(path: &Path) -> Result<String> {
 /// Hands each entry to `visit`, leaving out a torn last line.
 pub fn read<E: DeserializeOwned>(path: &Path, game: &str, visit: impl FnMut(Entry<E>) -> Result<()>) -> Result<()> {
     read_any(path, Some(game), visit)
+}
+
+pub fn entries<E: DeserializeOwned>(path: &Path, game: &str) -> Result<Vec<Entry<E>>> {
+    let mut entries = Vec::new();
+    read(path, game, |entry| {
+        entries.push(entry);
+        Ok(())
+    })?;
+    Ok(entries)
 }
 
 fn read_any<E: DeserializeOwned>(

@@ -9,13 +9,23 @@ use anyhow::{Result, anyhow, ensure};
 pub struct RecordFile {
     path: PathBuf,
     written: Option<String>,
+    earlier: usize,
+}
+
+pub fn replace(path: &Path, text: &str) -> std::io::Result<()> {
+    let draft = path.with_added_extension("part");
+    let mut file = File::create(&draft)?;
+    file.write_all(text.as_bytes())?;
+    file.sync_data()?;
+    fs::rename(&draft, path)
 }
 
 impl RecordFile {
     /// `text` is what the log holds so far. A file that says anything else is moved aside, never overwritten.
-    pub fn create(path: &Path, text: String) -> Result<Self> {
+    /// Each `earlier` game gets a numbered file beside it.
+    pub fn create(path: &Path, text: String, earlier: &[String]) -> Result<Self> {
         ensure!(!path.exists() || path.is_file(), "{} is not a file: name another with --record", path.display());
-        let mut file = Self { path: path.canonicalize().unwrap_or(path.into()), written: None };
+        let mut file = Self { path: path.canonicalize().unwrap_or(path.into()), written: None, earlier: 0 };
         if fs::read(path).is_ok_and(|old| !old.is_empty() && old != text.as_bytes()) {
             let extension = path.extension().unwrap_or_default().to_string_lossy();
             let mut names = (1..).map(|number| file.path.with_extension(format!("old{number}.{extension}")));
@@ -23,18 +33,18 @@ impl RecordFile {
             fs::rename(&file.path, &aside).map_err(|error| file.failure(&error))?;
             eprintln!("The earlier {} is kept as {}", path.display(), aside.display());
         }
-        file.update(text)?;
+        file.update(text, earlier)?;
         Ok(file)
     }
 
-    pub fn update(&mut self, text: String) -> Result<()> {
+    pub fn update(&mut self, text: String, earlier: &[String]) -> Result<()> {
+        for game in earlier.iter().skip(self.earlier) {
+            self.earlier += 1;
+            let extension = self.path.extension().unwrap_or_default().to_string_lossy();
+            Self::create(&self.path.with_extension(format!("game{}.{extension}", self.earlier)), game.clone(), &[])?;
+        }
         if self.written.as_ref() != Some(&text) {
-            let draft = self.path.with_added_extension("part");
-            let write = |mut file: File| file.write_all(text.as_bytes()).and_then(|()| file.sync_data());
-            File::create(&draft)
-                .and_then(write)
-                .and_then(|()| fs::rename(&draft, &self.path))
-                .map_err(|e| self.failure(&e))?;
+            replace(&self.path, &text).map_err(|error| self.failure(&error))?;
             self.written = Some(text);
         }
         Ok(())

@@ -3,16 +3,21 @@
 mod recorder;
 mod threads;
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
+use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use crossbeam_channel::{Sender, bounded};
+use parking_lot::Mutex;
 use serde::Serialize;
 
 pub use self::recorder::Recorder;
+use self::threads::Pace;
 use crate::capture::Capture;
+use crate::capture::pump::{self, Gauge};
+use crate::games::view::Hints;
 use crate::games::{BoxedAdviser, Game, Work};
 use crate::vision::Frame;
 
@@ -38,17 +43,29 @@ pub struct Status<G: Game> {
     pub refusal: Option<String>,
 }
 
+/// A frame with all that is drawn on it, for video.
+pub struct Shot<G: Game> {
+    pub frame: Frame,
+    pub sight: G::Sight,
+    pub record: Arc<G::Record>,
+    pub hints: Hints,
+}
+
 struct Shared<G: Game> {
     status: Mutex<Status<G>>,
     interrupted: Arc<AtomicBool>,
     stop: AtomicBool,
     hints: AtomicBool,
-    frames_dropped: AtomicU64,
+    gauge: Arc<Mutex<Gauge>>,
 }
 
 impl<G: Game> Shared<G> {
-    fn status(&self) -> MutexGuard<'_, Status<G>> {
-        self.status.lock().unwrap_or_else(PoisonError::into_inner)
+    /// With no new frame, the last one is shown again once the source has ended, as the record may still change.
+    fn shot(&self, frame: Option<Frame>) -> Option<Shot<G>> {
+        let status = self.status.lock();
+        let frame = frame.or_else(|| self.gauge.lock().frame.clone().filter(|_| status.source_ended))?;
+        let hints = if self.hints.load(Ordering::Relaxed) { Hints::On } else { Hints::Forbidden };
+        Some(Shot { frame, sight: status.sight.clone(), record: status.record.clone(), hints })
     }
 
     fn is_stopped(&self) -> bool {
@@ -60,6 +77,10 @@ impl<G: Game> Shared<G> {
 pub struct Stats {
     pub frames: u64,
     pub frames_dropped: u64,
+    pub source_seconds: f64,
+    /// When the game first had anything to log.
+    #[serde(skip)]
+    pub first_news: Option<Instant>,
     #[serde(flatten)]
     pub work: Work,
 }
@@ -77,8 +98,11 @@ impl<G: Game> Pipeline<G> {
         game: G,
         recorder: Recorder<G>,
         adviser: Option<BoxedAdviser<G>>,
+        shots: Option<Sender<Shot<G>>>,
         settings: Settings,
     ) -> Self {
+        let pace = Pace { linger: settings.linger, hurried: capture.live || settings.realtime };
+        let (frames, gauge) = pump::start(capture, pace.hurried);
         let shared = Arc::new(Shared {
             status: Mutex::new(Status {
                 frame: None,
@@ -92,22 +116,16 @@ impl<G: Game> Pipeline<G> {
             interrupted: settings.interrupted,
             stop: false.into(),
             hints: settings.hints.into(),
-            frames_dropped: AtomicU64::new(0),
+            gauge,
         });
-        let hurried = capture.live || settings.realtime;
-        let (frames, events, corrections) = (bounded(if hurried { 1 } else { 2 }), bounded(256), bounded(16));
-        let (questions, hints) = (bounded(1024), bounded(16));
-        let [for_capture, for_observer, for_journal, for_adviser] = [(); 4].map(|()| shared.clone());
-        // Neither of these two is joined: a dead camera must not hold up the end.
-        let overflow = hurried.then(|| frames.1.clone());
-        thread::spawn(move || threads::capture(capture, &frames.0, overflow.as_ref(), &for_capture));
+        let (events, corrections, questions, hints) = (bounded(256), bounded(16), bounded(1024), bounded(16));
+        let [for_observer, for_journal, for_adviser] = [(); 3].map(|()| shared.clone());
         thread::spawn(move || {
-            adviser.map(|adviser| threads::advise(adviser, questions.1, hints.0, hurried, &for_adviser))
+            adviser.map(|adviser| threads::advise(adviser, questions.1, hints.0, pace.hurried, &for_adviser))
         });
-        let linger = settings.linger;
         Self {
             observer: thread::spawn(move || {
-                threads::observe(game, frames.1, &corrections.1, events.0, linger, &for_observer)
+                threads::observe(game, frames, &corrections.1, events.0, shots, pace, &for_observer)
             }),
             journal: thread::spawn(move || threads::journal(recorder, &events.1, questions.0, hints.1, &for_journal)),
             corrections: corrections.0,
@@ -116,21 +134,28 @@ impl<G: Game> Pipeline<G> {
     }
 
     pub fn status(&self) -> Status<G> {
-        let mut status = self.shared.status();
+        let Gauge { frame, trouble, .. } = self.shared.gauge.lock().clone();
+        let mut status = self.shared.status.lock();
         Status {
-            frame: status.frame.clone(),
+            // A file that is read at full speed runs ahead of what has been made of it.
+            frame: status.frame.clone().or(frame),
             sight: status.sight.clone(),
             record: status.record.clone(),
-            source_trouble: status.source_trouble.clone(),
+            source_trouble: trouble,
             source_ended: status.source_ended,
             hint_trouble: status.hint_trouble.clone(),
             refusal: status.refusal.take(),
         }
     }
 
+    /// When the newest frame came.
+    pub fn newest(&self) -> Option<Instant> {
+        self.shared.gauge.lock().came
+    }
+
     pub fn correct(&self, correction: G::Correction) {
         if self.corrections.try_send(correction).is_err() {
-            self.shared.status().refusal = Some("Too many corrections at once: try again".into());
+            self.shared.status.lock().refusal = Some("Too many corrections at once: try again".into());
         }
     }
 
@@ -151,7 +176,7 @@ impl<G: Game> Pipeline<G> {
         let crashed = || Err(anyhow!("Kibitz failed inside: the log is intact, so go on with the same --log"));
         let (mut stats, observed) = self.observer.join().unwrap_or_else(|_| (Stats::default(), crashed()));
         let recorded = self.journal.join().unwrap_or_else(|_| crashed());
-        stats.frames_dropped = self.shared.frames_dropped.load(Ordering::Relaxed);
+        stats.frames_dropped = self.shared.gauge.lock().dropped;
         (stats, recorded.and(observed))
     }
 }

@@ -1,4 +1,4 @@
-//! Writes events to the log, then to the game record and the terminal.
+//! Writes events to the log, then to the game record, the terminal and whoever else listens.
 
 use std::io::Write;
 use std::path::Path;
@@ -9,43 +9,68 @@ use crate::capture::Source;
 use crate::games::{Game, Record};
 use crate::journal::{Common, Entry, Log, Logged, RecordFile};
 
+type Listener<G> = Box<dyn Fn(&[Entry<<G as Game>::Event>]) + Send>;
+
 pub struct Recorder<G: Game> {
     log: Log,
-    file: RecordFile,
+    file: Option<RecordFile>,
     record: G::Record,
-    resume_at: f64,
+    /// The recording that the log ends in, and how far into it.
+    fingerprint: Option<String>,
+    last_at: f64,
+    listener: Option<Listener<G>>,
+    /// For each line on the terminal.
+    pub prefix: String,
 }
 
 impl<G: Game> Recorder<G> {
-    pub fn open(log: &Path, record_file: &Path, source: &Source) -> Result<Self> {
-        let fingerprint = source.fingerprint()?;
-        let (mut record, mut same_source, mut resume_at) = (G::Record::default(), false, 0.0);
+    pub fn open(log: &Path, record_file: Option<&Path>) -> Result<Self> {
+        let (mut record, mut fingerprint, mut last_at) = (G::Record::default(), None, 0.0);
         let log = Log::open(log, G::NAME, |entry| {
             if let Logged::Common(Common::Source { fingerprint: logged, .. }) = &entry.event {
-                same_source = logged.is_some() && *logged == fingerprint;
+                fingerprint = logged.clone();
             }
-            resume_at = if same_source { entry.at } else { 0.0 };
+            last_at = entry.at;
             record.apply(&entry).map(drop)
         })?;
-        let file = RecordFile::create(record_file, record.export())?;
-        let mut recorder = Self { log, file, record, resume_at };
+        let file = record_file.map(|path| RecordFile::create(path, record.export(), record.earlier())).transpose()?;
+        Ok(Self { log, file, record, fingerprint, last_at, listener: None, prefix: String::new() })
+    }
+
+    /// Notes the source that events will come from. Returns how far into this same source the log had come.
+    pub fn begin(&mut self, source: &Source) -> Result<f64> {
+        let fingerprint = source.fingerprint()?;
+        let resume_at = if fingerprint.is_some() && fingerprint == self.fingerprint { self.last_at } else { 0.0 };
         let source = Common::Source { name: source.to_string(), fingerprint, photos: source.is_photos() };
-        recorder.commit(&[Entry::now(Logged::Common(source), resume_at)])?;
-        Ok(recorder)
+        self.commit(&Entry::batch([Logged::Common(source)], resume_at)).map(|_| resume_at)
+    }
+
+    /// The listener hears of entries once they are on disk.
+    pub fn tell(&mut self, listener: impl Fn(&[Entry<G::Event>]) + Send + 'static) {
+        self.listener = Some(Box::new(listener));
     }
 
     pub fn record(&self) -> &G::Record {
         &self.record
     }
 
-    /// How far into this same source the log had come.
-    pub fn resume_at(&self) -> f64 {
-        self.resume_at
+    pub fn last_at(&self) -> f64 {
+        self.last_at
     }
 
-    /// Whether any of the events was news to the user.
+    /// Whether any of the events was news to the user. After an error, nothing more may be written.
     pub fn write(&mut self, events: Vec<G::Event>, at: f64) -> Result<bool> {
-        self.commit(&events.into_iter().map(|event| Entry::now(Logged::Game(event), at)).collect::<Vec<_>>())
+        self.commit(&Entry::batch(events.into_iter().map(Logged::Game), at))
+    }
+
+    /// For events from outside, which change nothing if the record refuses any of them.
+    pub fn try_write(&mut self, events: Vec<G::Event>, at: f64) -> Result<()> {
+        self.try_commit(&Entry::batch(events.into_iter().map(Logged::Game), at))
+    }
+
+    pub fn try_commit(&mut self, entries: &[Entry<G::Event>]) -> Result<()> {
+        let before = self.record.clone();
+        self.commit(entries).map(drop).inspect_err(|_| self.record = before)
     }
 
     fn commit(&mut self, entries: &[Entry<G::Event>]) -> Result<bool> {
@@ -53,12 +78,14 @@ impl<G: Game> Recorder<G> {
         let news: Vec<String> =
             entries.iter().filter_map(|entry| self.record.apply(entry).transpose()).collect::<Result<_>>()?;
         self.log.append(entries)?;
-        if !news.is_empty() {
-            self.file.update(self.record.export())?;
+        self.last_at = entries.last().map_or(self.last_at, |entry| entry.at);
+        self.listener.iter().for_each(|listener| listener(entries));
+        if let Some(file) = self.file.as_mut().filter(|_| !news.is_empty()) {
+            file.update(self.record.export(), self.record.earlier())?;
         }
         for line in &news {
             // Recording goes on when nobody reads the output any more.
-            let _ = writeln!(std::io::stdout(), "{line}");
+            let _ = writeln!(std::io::stdout(), "{}{line}", self.prefix);
         }
         Ok(!news.is_empty())
     }

@@ -7,8 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, never, select, select_biased};
 
-use super::{BoxedAdviser, Recorder, Shared, Stats};
-use crate::capture::{Capture, Captured};
+use super::{BoxedAdviser, Recorder, Shared, Shot, Stats};
 use crate::games::Game;
 use crate::vision::Frame;
 
@@ -19,41 +18,11 @@ const LASTING_TROUBLE: f64 = 2.0;
 /// Events, and their time in the source.
 type Batch<G> = (Vec<<G as Game>::Event>, f64);
 
-/// With `overflow`, a frame that is still waiting is dropped for the newer one.
-pub fn capture<G: Game>(
-    mut capture: Capture,
-    frames: &Sender<Result<Frame>>,
-    overflow: Option<&Receiver<Result<Frame>>>,
-    shared: &Shared<G>,
-) {
-    let mut clock: Option<(Instant, f64)> = None;
-    while !shared.is_stopped() {
-        let frame = match capture.next() {
-            Ok(Captured::Frame(frame)) => frame,
-            Ok(Captured::Interrupted(trouble)) => {
-                if shared.status().source_trouble.replace(format!("No picture: {trouble}")).is_none() {
-                    eprintln!("Trying again: {trouble}");
-                }
-                continue;
-            }
-            Ok(Captured::End) => return,
-            Err(error) => return frames.send(Err(error)).unwrap_or_default(),
-        };
-        if let Some(waiting) = overflow {
-            let (started, first) = *clock.get_or_insert((Instant::now(), frame.at));
-            if !capture.live {
-                std::thread::sleep(Duration::from_secs_f64(frame.at - first).saturating_sub(started.elapsed()));
-            }
-            shared.frames_dropped.fetch_add(waiting.try_iter().count() as u64, Ordering::Relaxed);
-        }
-        shared.status().frame = Some(frame.clone());
-        if shared.status().source_trouble.take().is_some() {
-            eprintln!("{} is back", capture.source());
-        }
-        if frames.send(Ok(frame)).is_err() {
-            return;
-        }
-    }
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub linger: bool,
+    /// Frames may be dropped.
+    pub hurried: bool,
 }
 
 pub fn observe<G: Game>(
@@ -61,22 +30,23 @@ pub fn observe<G: Game>(
     mut frames: Receiver<Result<Frame>>,
     corrections: &Receiver<G::Correction>,
     events: Sender<Batch<G>>,
-    linger: bool,
+    shots: Option<Sender<Shot<G>>>,
+    Pace { linger, hurried }: Pace,
     shared: &Shared<G>,
 ) -> (Stats, Result<()>) {
     let (mut count, mut at, mut outcome) = (0, 0.0, Ok(()));
-    let mut troubles = TroublePrinter::default();
+    let (mut troubles, mut first_news) = (TroublePrinter::default(), None);
     loop {
-        let mut ended = false;
+        let (mut ended, mut seen) = (false, None);
         let step = select_biased! {
             recv(corrections) -> correction => Ok(correction.map_or(Ok(Vec::new()), |c| game.correct(c)).unwrap_or_else(|refusal| {
-                shared.status().refusal = Some(refusal.to_string());
+                shared.status.lock().refusal = Some(refusal.to_string());
                 Vec::new()
             })),
             recv(frames) -> frame => match frame {
                 Ok(frame) => frame.and_then(|frame| {
                     (count, at) = (count + 1, frame.at);
-                    game.observe(&frame)
+                    game.observe(seen.insert(frame))
                 }),
                 Err(_) => {
                     (ended, frames) = (true, never());
@@ -93,13 +63,22 @@ pub fn observe<G: Game>(
         if last {
             batch.extend(game.finish().unwrap_or_default());
         }
+        first_news = first_news.or((!batch.is_empty()).then(Instant::now));
         let sight = game.sight();
         troubles.note(G::trouble(&sight).filter(|_| count > 0), at, last);
-        let mut status = shared.status();
+        let mut status = shared.status.lock();
         (status.sight, status.source_ended) = (sight, status.source_ended || ended);
+        status.frame = seen.clone().filter(|_| !hurried).or(status.frame.take());
         drop(status);
+        if let Some((shots, shot)) = shots.as_ref().and_then(|shots| Some((shots, shared.shot(seen)?))) {
+            // Video that fails or falls behind must not stop the recording.
+            let _ = if hurried { shots.try_send(shot).ok() } else { shots.send(shot).ok() };
+        }
         if !batch.is_empty() && events.send((batch, at)).is_err() || last {
-            return (Stats { frames: count, frames_dropped: 0, work: game.work() }, outcome);
+            return (
+                Stats { frames: count, frames_dropped: 0, source_seconds: at, first_news, work: game.work() },
+                outcome,
+            );
         }
     }
 }
@@ -130,16 +109,16 @@ pub fn journal<G: Game>(
     hints: Receiver<G::Event>,
     shared: &Shared<G>,
 ) -> Result<()> {
-    let mut now = recorder.resume_at();
+    let mut now = recorder.last_at();
     let mut write = |batch: Vec<G::Event>, at: f64| -> Result<Option<Arc<G::Record>>> {
         let news = recorder.write(batch, at).inspect_err(|_| shared.stop.store(true, Ordering::Relaxed))?;
         let record = news.then(|| Arc::new(recorder.record().clone()));
-        record.iter().for_each(|record| shared.status().record = record.clone());
+        record.iter().for_each(|record| shared.status.lock().record = record.clone());
         Ok(record)
     };
     // A full or missing adviser costs a hint, never a move.
     let ask = |record| questions.try_send(record).unwrap_or_default();
-    ask(shared.status().record.clone());
+    ask(shared.status.lock().record.clone());
     let mut awaited_hints = hints.clone();
     loop {
         select! {
@@ -178,7 +157,7 @@ pub fn advise<G: Game>(
             Some(Ok(Some(hint))) => hints.send(hint).unwrap_or_default(),
             Some(Err(trouble)) => {
                 eprintln!("{trouble}");
-                shared.status().hint_trouble = Some(trouble.to_string());
+                shared.status.lock().hint_trouble = Some(trouble.to_string());
                 return;
             }
             _ => {}

@@ -1,80 +1,91 @@
-use std::sync::Arc;
+//! A picture from a source. Most are never looked at in colour, so a decoder's own planes are kept until one is.
 
-use anyhow::Result;
-use base64::Engine as _;
-use glam::DVec2;
-use opencv::boxed_ref::BoxedRef;
-use opencv::core::{Mat, Size, Vec3b, Vector};
-use opencv::prelude::*;
-use opencv::{imgcodecs, imgproc};
+use std::sync::{Arc, OnceLock};
 
-/// BGR bytes with no padding. Unlike a `Mat`, it can be shared between threads.
-pub struct Picture {
-    pub width: usize,
-    pub height: usize,
-    pub bgr: Vec<u8>,
+use glam::{DVec2, USizeVec2};
+
+use super::Picture;
+
+/// A picture as a video decoder gives it.
+pub trait Planes: Send + Sync {
+    fn size(&self) -> USizeVec2;
+    /// The rows of brightness, and how many bytes apart they start.
+    fn luma(&self) -> (&[u8], usize);
+    fn to_picture(&self) -> Picture;
+}
+
+/// A rectangle of pixels.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub origin: USizeVec2,
+    pub size: USizeVec2,
+}
+
+pub enum Image {
+    Colour(Arc<Picture>),
+    Planes(Box<dyn Planes>, OnceLock<Arc<Picture>>),
+    Part(Arc<Image>, Window, OnceLock<Arc<Picture>>),
 }
 
 #[derive(Clone)]
 pub struct Frame {
-    pub picture: Arc<Picture>,
+    pub image: Arc<Image>,
     /// Seconds into the source.
     pub at: f64,
     /// A photo: nothing in it is moving, and it need not resemble the frame before.
     pub settled: bool,
 }
 
-impl Picture {
-    pub fn from_mat(mat: &Mat) -> Result<Self> {
-        Ok(Self { width: mat.cols() as usize, height: mat.rows() as usize, bgr: mat.data_bytes()?.to_vec() })
+impl From<Picture> for Image {
+    fn from(picture: Picture) -> Self {
+        Self::Colour(Arc::new(picture))
+    }
+}
+
+impl Image {
+    pub fn size(&self) -> USizeVec2 {
+        match self {
+            Self::Colour(picture) => USizeVec2::new(picture.width, picture.height),
+            Self::Planes(planes, _) => planes.size(),
+            Self::Part(_, window, _) => window.size,
+        }
     }
 
-    pub fn mat(&self) -> Result<BoxedRef<'_, Mat>> {
-        Ok(Mat::new_rows_cols_with_bytes::<Vec3b>(self.height as i32, self.width as i32, &self.bgr)?)
+    pub fn picture(&self) -> &Arc<Picture> {
+        match self {
+            Self::Colour(picture) => picture,
+            Self::Planes(planes, picture) => picture.get_or_init(|| Arc::new(planes.to_picture())),
+            Self::Part(whole, window, picture) => picture.get_or_init(|| Arc::new(whole.picture().part(*window))),
+        }
+    }
+
+    /// Bytes that follow brightness, and the steps between them across and down.
+    pub fn brightness(&self) -> (&[u8], USizeVec2) {
+        match self {
+            Self::Colour(picture) => (&picture.bgr, USizeVec2::new(3, 3 * picture.width)),
+            Self::Planes(planes, _) => (planes.luma().0, USizeVec2::new(1, planes.luma().1)),
+            Self::Part(whole, window, _) => {
+                let (bytes, steps) = whole.brightness();
+                (&bytes[window.origin.dot(steps)..], steps)
+            }
+        }
+    }
+}
+
+impl Frame {
+    pub fn picture(&self) -> Arc<Picture> {
+        self.image.picture().clone()
     }
 
     pub fn size(&self) -> DVec2 {
-        DVec2::new(self.width as f64, self.height as f64)
+        self.image.size().as_dvec2()
     }
 
-    pub fn contains(&self, point: DVec2) -> bool {
-        point.min_element() >= 0.0 && (self.size() - point).min_element() >= 0.0
-    }
-
-    /// The nearest pixel, or the edge for a point outside.
-    pub fn pixel(&self, point: DVec2) -> [u8; 3] {
-        let x = (point.x.round() as usize).min(self.width - 1);
-        let y = (point.y.round() as usize).min(self.height - 1);
-        std::array::from_fn(|channel| self.bgr[(y * self.width + x) * 3 + channel])
-    }
-
-    pub fn resized(&self, width: usize, height: usize) -> Result<Self> {
-        let method = if width * 2 <= self.width { imgproc::INTER_AREA } else { imgproc::INTER_LINEAR };
-        let size = Size::new(width.max(1) as i32, height.max(1) as i32);
-        let mut resized = Mat::default();
-        imgproc::resize(&self.mat()?, &mut resized, size, 0.0, 0.0, method)?;
-        Self::from_mat(&resized)
-    }
-
-    pub fn with_width(&self, width: usize) -> Result<Self> {
-        self.resized(width, width * self.height / self.width)
-    }
-
-    pub fn png(&self) -> Result<Vec<u8>> {
-        self.encode(".png", &[])
-    }
-
-    pub fn jpeg(&self, quality: i32) -> Result<Vec<u8>> {
-        self.encode(".jpg", &[imgcodecs::IMWRITE_JPEG_QUALITY, quality])
-    }
-
-    pub fn base64_jpeg(&self, quality: i32) -> Result<String> {
-        Ok(base64::engine::general_purpose::STANDARD.encode(self.jpeg(quality)?))
-    }
-
-    fn encode(&self, extension: &str, options: &[i32]) -> Result<Vec<u8>> {
-        let mut bytes = Vector::new();
-        imgcodecs::imencode(extension, &self.mat()?, &mut bytes, &Vector::from_slice(options))?;
-        Ok(bytes.to_vec())
+    /// All of it, if the window does not fit.
+    pub fn part(&self, window: Window) -> Self {
+        let fits = (window.origin + window.size).cmple(self.image.size()).all();
+        let image =
+            if fits { Arc::new(Image::Part(self.image.clone(), window, OnceLock::new())) } else { self.image.clone() };
+        Self { image, ..*self }
     }
 }

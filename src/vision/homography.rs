@@ -38,6 +38,24 @@ impl Homography {
         (centred.determinant().abs() > 1e-6).then_some(Self(matrix))
     }
 
+    /// For a board `cells` wide. None unless the corners go round a convex shape.
+    pub fn from_corners(corners: [DVec2; 4], cells: usize) -> Option<Self> {
+        let turns =
+            [0, 1, 2, 3].map(|i| (corners[(i + 1) % 4] - corners[i]).perp_dot(corners[(i + 2) % 4] - corners[i]));
+        let convex = turns.iter().all(|&turn| turn > 100.0) || turns.iter().all(|&turn| turn < -100.0);
+        Self::fit(&Vec::from_iter(Self(DMat3::IDENTITY).corners(cells).into_iter().zip(corners))).filter(|_| convex)
+    }
+
+    pub fn corners(&self, cells: usize) -> [DVec2; 4] {
+        [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| self.map(corner * cells as f64))
+    }
+
+    /// The furthest that a corner of the other board lies from this one's, in cells.
+    pub fn distance(&self, other: &Self, cells: usize) -> f64 {
+        let pairs = Self(DMat3::IDENTITY).corners(cells).into_iter().zip(self.inverse().after(other.0).corners(cells));
+        pairs.map(|(own, others)| own.distance(others)).fold(0.0, f64::max)
+    }
+
     pub fn map(&self, point: DVec2) -> DVec2 {
         flatten(self.0 * point.extend(1.0))
     }

@@ -8,19 +8,30 @@ pub mod lattice;
 pub mod model;
 pub mod motion;
 pub mod photo;
+mod picture;
 pub mod pose;
 mod pyramid;
 mod quad;
 mod saddle;
 pub mod saliency;
+pub mod stir;
 mod timing;
 pub mod track;
 
-pub use frame::{Frame, Picture};
+pub use frame::{Frame, Image, Planes, Window};
 pub use homography::Homography;
+pub use picture::Picture;
 pub use pyramid::{Grey, Pyramid};
 pub use quad::Quad;
-pub use timing::Timings;
+pub use timing::{Timings, median_seconds};
+
+/// Chances from logits.
+pub fn softmax(logits: &[f32]) -> Vec<f32> {
+    let top = logits.iter().copied().fold(f32::MIN, f32::max);
+    let odds = || logits.iter().map(|logit| (logit - top).max(-40.0).exp());
+    let total: f32 = odds().sum();
+    odds().map(|odds| odds / total).collect()
+}
 
 pub fn median(values: impl IntoIterator<Item = f32>) -> f32 {
     quantile(values, 0.5)

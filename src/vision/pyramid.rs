@@ -7,10 +7,13 @@ use opencv::core::Mat;
 use opencv::imgproc;
 use opencv::prelude::*;
 
-use super::Picture;
+use super::{Frame, Homography, Image, Picture};
 
 /// A picture and its halvings, each made when first asked for.
-pub struct Pyramid(Vec<Arc<Picture>>);
+pub struct Pyramid {
+    full: Arc<Image>,
+    halvings: Vec<Picture>,
+}
 
 /// A reduced grey picture. Its methods take points of the full picture.
 pub struct Grey {
@@ -23,20 +26,24 @@ pub struct Grey {
 
 impl Pyramid {
     pub fn new(picture: Arc<Picture>) -> Self {
-        Self(vec![picture])
+        Self { full: Arc::new(Image::Colour(picture)), halvings: Vec::new() }
+    }
+
+    pub fn of(frame: &Frame) -> Self {
+        Self { full: frame.image.clone(), halvings: Vec::new() }
     }
 
     pub fn full(&self) -> &Picture {
-        &self.0[0]
+        self.full.picture()
     }
 
     pub fn level(&mut self, level: usize) -> Result<&Picture> {
-        for known in self.0.len() - 1..level {
+        for known in self.halvings.len()..level {
             let mut half = Mat::default();
-            imgproc::pyr_down_def(&self.0[known].mat()?, &mut half)?;
-            self.0.push(Arc::new(Picture::from_mat(&half)?));
+            imgproc::pyr_down_def(&self.level(known)?.mat()?, &mut half)?;
+            self.halvings.push(Picture::from_mat(&half)?);
         }
-        Ok(&self.0[level])
+        Ok(level.checked_sub(1).map_or_else(|| self.full(), |halving| &self.halvings[halving]))
     }
 
     /// The smallest level at which `length` still spans `pixels`.
@@ -61,6 +68,15 @@ impl Pyramid {
                 .map_or(Vec3::ZERO, |around| around.iter().map(|&(index, weight)| pixel(index) * weight).sum())
         };
         Ok(points.iter().map(colour).collect())
+    }
+
+    /// A net's input: red, green and blue planes. `view` maps their pixels to the full picture's.
+    pub fn planes(&mut self, view: &Homography, width: usize, height: usize) -> Result<Vec<f32>> {
+        let level = Self::level_for(view.cell_size(DVec2::new(width as f64, height as f64) / 2.0).1, 0.85);
+        let points =
+            (0..width * height).map(|index| view.map(DVec2::new((index % width) as f64, (index / width) as f64)));
+        let colours = self.colours(level, &Vec::from_iter(points))?;
+        Ok([2, 1, 0].into_iter().flat_map(|channel| colours.iter().map(move |colour| colour[channel])).collect())
     }
 }
 

@@ -23,3 +23,12 @@ impl Timings {
         result
     }
 }
+
+pub fn median_seconds<T>(work: impl Fn() -> T) -> f64 {
+    let once = |_| {
+        let started = Instant::now();
+        std::hint::black_box(work());
+        started.elapsed().as_secs_f32()
+    };
+    super::median((0..51).map(once)).into()
+}

@@ -110,7 +110,7 @@ fn poor_views_are_named() {
 fn the_benchmark_reports_every_stage() {
     let folder = Folder::new();
     let report = String::from_utf8(succeeds(&mut folder.kibitz(&["bench", folder.opening("null")])).stdout).unwrap();
-    for stage in ["find", "track", "gate", "classify", "decode", "× the time of decoding"] {
+    for stage in ["find", "track", "gate", "classify", "decode", "× decoding, start-up included"] {
         assert!(report.contains(stage), "{report}");
     }
 }

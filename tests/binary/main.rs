@@ -3,13 +3,21 @@
 
 mod calibrating;
 mod common;
+mod enduring;
 mod errors;
 mod evaluating;
 mod following;
+mod hall;
 mod hints;
+mod installing;
 mod logging;
 mod models;
 mod reading;
+mod reviewing;
+mod scrabble;
+mod serving;
 mod set;
 mod sources;
+mod streaming;
+mod web;
 mod window;

@@ -5,6 +5,7 @@ use opencv::core::Vec3b;
 use opencv::prelude::*;
 
 use crate::common::*;
+use crate::scrabble::{ghostly, turns};
 
 struct Screen {
     folder: Folder,
@@ -156,12 +157,41 @@ fn set_gives_hints_step_by_step_and_credits_players() {
 }
 
 #[test]
+fn scrabble_takes_a_rack_and_all_that_the_camera_cannot_see() {
+    let screen = Screen::new();
+    screen.folder.ffmpeg(&clip("scrabble"), "-t 22 -preset ultrafast start.mp4");
+    let mut kibitz = screen.watch_with(&["start.mp4", "--game", "scrabble"]);
+    let ends_with = |text: &str| wait_until(text, || screen.folder.read("game.gcg").ends_with(text));
+    let has_ghosts = || ghostly(&screen.snapshot(), 940) > 200;
+    ends_with("#note Check: not in the word list: ZHEQ\n");
+    screen.xdotool("key a");
+    ends_with("Z.EQ +25 59\n");
+    assert_eq!(screen.folder.read("config/kibitz/accepted-english.txt"), "# format 1\nZHEQ");
+    // Each of these letters is a shortcut, but not while typing.
+    screen.xdotool("key r q u e s h n p Return");
+    wait_until("the best play", has_ghosts);
+    screen.xdotool("key x");
+    wait_until("the hidden rack's play to go", || !has_ghosts());
+    screen.xdotool("key space");
+    wait_until("it to be asked for", has_ghosts);
+    screen.xdotool("key e 3 Return b h 7 space z Return w 1 space 2 Return f q Return");
+    wait_until("the end", || !screen.folder.events("end").is_empty());
+    screen.xdotool("key q");
+    kibitz.ends_cleanly();
+    let gcg = screen.folder.read("game.gcg");
+    assert_eq!(turns(&gcg)[3..], ["?EQ H7 z.EQ +15 49", "EHNPQSU -3 +0 13", "(Q) +20 33"]);
+    assert!(gcg.contains(">Player_2: ACHTW"));
+}
+
+#[test]
 fn the_game_can_be_switched_and_each_keeps_its_own_log() {
     let screen = Screen::new();
     let mut kibitz = screen.watch("demo");
     wait_until("a move", || !screen.folder.events("move").is_empty());
     screen.xdotool("key g");
     wait_until("the deal", || screen.folder.read("game.set.txt").contains("Dealt"));
+    screen.xdotool("key g");
+    wait_until("a word", || screen.folder.read("game.scrabble.gcg").contains("WATCH"));
     screen.xdotool("key g");
     wait_until("chess again", || screen.folder.events("source").len() == 2);
     wait_until("more moves", || screen.folder.games()[0].starts_with("e4 e5 Nf3 d6 d4"));

@@ -92,8 +92,10 @@ mod tests {
         let references: [Reference; 3] =
             serde_json::from_str(include_str!("../../../tests/crop-reference.json")).unwrap();
         for reference in references {
-            let pose =
-                Pose::new(grid::from_corners(reference.corners.map(DVec2::from)).unwrap(), pyramid.full().size());
+            let pose = Pose::new(
+                crate::vision::Homography::from_corners(reference.corners.map(DVec2::from), 8).unwrap(),
+                pyramid.full().size(),
+            );
             let gains = white_balance(pyramid.full(), &pose.plane);
             for (framing, expected) in [SQUARE, PIECE].into_iter().zip(&reference.bgr) {
                 let mut samples = Vec::new();

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use shakmaty::Square;
 
@@ -24,6 +25,8 @@ pub enum Event {
         from_picture: bool,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         doubtful: Vec<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        picture: Option<String>,
     },
     Board {
         corners: [[f64; 2]; 4],
@@ -57,6 +60,39 @@ pub enum Event {
         by: Ending,
     },
     Hint(Hint),
+    /// A person's change to the game that is `back` before the last.
+    Edit {
+        back: usize,
+        #[serde(flatten)]
+        change: Change,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "change", rename_all = "snake_case")]
+pub enum Change {
+    /// These take the place of that ply and all after it.
+    Moves {
+        ply: usize,
+        moves: Vec<String>,
+    },
+    Confirm {
+        ply: usize,
+    },
+    Names {
+        white: Option<String>,
+        black: Option<String>,
+    },
+    Result {
+        result: Option<String>,
+    },
+    /// These lead to the next game, which becomes part of this one.
+    Join {
+        moves: Vec<String>,
+    },
+    Split {
+        ply: usize,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,6 +104,7 @@ pub enum Correction {
     SwapSides,
     Corners { corners: [[f64; 2]; 4] },
     FindBoard,
+    Position { fen: String },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,6 +112,14 @@ pub enum Correction {
 pub enum Ending {
     Rules,
     Kings,
+    Person,
+}
+
+impl Ending {
+    pub fn with(self, result: &str) -> Result<(String, Self)> {
+        ensure!(["1-0", "0-1", "1/2-1/2"].contains(&result), "{result:?} is not a result");
+        Ok((result.into(), self))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,6 +150,19 @@ impl std::fmt::Display for Score {
 }
 
 impl Event {
+    pub fn game(fen: String) -> Self {
+        Self::Game { fen, colours_swapped: false, from_picture: false, doubtful: Vec::new(), picture: None }
+    }
+
+    /// The reverse of `evidence`, but for its rounding.
+    pub fn chances(squares: &BTreeMap<String, BTreeMap<char, f32>>) -> Result<Vec<(Square, Chances)>> {
+        let letters = Vec::from_iter(CLASS_LETTERS.chars());
+        let chances = |likely: &BTreeMap<char, f32>| {
+            std::array::from_fn(|class| likely.get(&letters[class]).map_or(1e-4, |chance| chance.max(1e-4)))
+        };
+        squares.iter().map(|(square, likely)| Ok((square.parse()?, chances(likely)))).collect()
+    }
+
     pub fn evidence(seen: impl Iterator<Item = (Square, Chances)>) -> Self {
         let likely = |chances: Chances| {
             let rounded = chances.map(|chance| (chance * 1000.0).round() / 1000.0);

@@ -16,13 +16,6 @@ pub fn neighbours(cell: usize) -> Vec<usize> {
     shakmaty::attacks::king_attacks(Square::ALL[cell]).into_iter().map(usize::from).collect()
 }
 
-/// None unless the corners go round a convex shape.
-pub fn from_corners(corners: [DVec2; 4]) -> Option<Homography> {
-    let turns = [0, 1, 2, 3].map(|i| (corners[(i + 1) % 4] - corners[i]).perp_dot(corners[(i + 2) % 4] - corners[i]));
-    let convex = turns.iter().all(|&turn| turn > 100.0) || turns.iter().all(|&turn| turn < -100.0);
-    Homography::fit(&CORNERS.into_iter().zip(corners).collect::<Vec<_>>()).filter(|_| convex)
-}
-
 /// Numbers the cells so that the first is dark and they run as squares do in an unmirrored picture.
 pub fn normalised(grey: &Grey, grid: Homography) -> Homography {
     let fitness = |grid: &Homography| -> f32 {
@@ -30,11 +23,6 @@ pub fn normalised(grey: &Grey, grid: Homography) -> Homography {
     };
     let unmirrored = Orientation::all().map(|o| o.apply(grid)).filter(|g| g.jacobian(MIDDLE).determinant() < 0.0);
     unmirrored.take(2).max_by(|a, b| fitness(a).total_cmp(&fitness(b))).unwrap_or(grid)
-}
-
-/// The furthest that a corner of one grid lies from the other's, in cells.
-pub fn distance(one: &Homography, other: &Homography) -> f64 {
-    CORNERS.iter().map(|&corner| one.inverse().map(other.map(corner)).distance(corner)).fold(0.0, f64::max)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]

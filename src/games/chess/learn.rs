@@ -77,8 +77,8 @@ impl Learner {
 }
 
 pub fn softmax(logits: Chances) -> Chances {
-    let top = logits.into_iter().fold(f32::MIN, f32::max);
-    given(logits.map(|logit| (logit - top).max(-40.0).exp()), 0..CLASSES)
+    let chances = crate::vision::softmax(&logits);
+    std::array::from_fn(|class| chances[class])
 }
 
 /// The chances, given that the class is one of `classes`.

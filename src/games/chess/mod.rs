@@ -1,19 +1,23 @@
 //! Chess: find the board, read its squares, follow the game, advise, record and draw.
 
-mod advise;
+pub mod advise;
+mod board;
+pub mod card;
 mod crop;
-mod draw;
-mod event;
-mod find;
+pub mod draw;
+pub mod edit;
+pub mod event;
+pub mod find;
 mod follow;
-pub mod grid;
+mod grid;
 mod learn;
 mod nets;
-mod pgn;
+pub mod pgn;
 pub mod photo;
 mod read;
-mod record;
-mod rules;
+pub mod record;
+mod revise;
+pub mod rules;
 mod uci;
 mod view;
 pub mod watch;

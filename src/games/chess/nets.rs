@@ -1,7 +1,7 @@
 //! The two classifiers: a quick one for every changed square, and a slower one that knows pieces better.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -12,7 +12,14 @@ use crate::vision::model::Model;
 const SQUARES: &[u8] = include_bytes!("../../../models/squares.onnx");
 const PIECES: &[u8] = include_bytes!("../../../models/pieces.onnx");
 
-/// A built-in net is loaded when it is first needed.
+/// Every board in the process shares them, and each is loaded when it is first needed.
+static BUILT_IN: [LazyLock<Model>; 2] = [LazyLock::new(|| load(SQUARES)), LazyLock::new(|| load(PIECES))];
+
+fn load(onnx: &[u8]) -> Model {
+    Model::load(onnx).expect("the built-in model loads")
+}
+
+/// The user's own, where there are any.
 #[derive(Default)]
 pub struct Nets {
     squares: OnceLock<Model>,
@@ -40,11 +47,11 @@ impl Nets {
     }
 
     pub fn squares(&self) -> &Model {
-        self.squares.get_or_init(|| Model::load(SQUARES).expect("the built-in model loads"))
+        self.squares.get().unwrap_or_else(|| &BUILT_IN[0])
     }
 
     pub fn pieces(&self) -> &Model {
-        self.pieces.get_or_init(|| Model::load(PIECES).expect("the built-in model loads"))
+        self.pieces.get().unwrap_or_else(|| &BUILT_IN[1])
     }
 }
 

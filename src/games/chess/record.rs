@@ -1,12 +1,14 @@
 //! The games in a log: a fold over its events.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use shakmaty::{Bitboard, Square};
 
 use super::event::{Ending, Event, Hint};
-use super::pgn;
 use super::rules::{Position, Step};
+use super::{card, pgn};
 use crate::games;
 use crate::journal::{Common, Entry, Logged};
 
@@ -20,6 +22,8 @@ pub struct Played {
     /// When it was seen, unless that says nothing about thinking time.
     pub at: Option<f64>,
     pub seconds: Option<f64>,
+    /// The time of its line in the log.
+    pub seen: Timestamp,
 }
 
 #[derive(Clone)]
@@ -32,12 +36,12 @@ pub struct GameRecord {
     pub black: Option<String>,
     pub moves: Vec<Played>,
     pub result: Option<(String, Ending)>,
-    began_at: Option<f64>,
+    pub began_at: Option<f64>,
 }
 
 #[derive(Clone, Default)]
 pub struct Record {
-    pub games: Vec<GameRecord>,
+    pub games: Vec<Arc<GameRecord>>,
     players: (Option<String>, Option<String>),
     hint: Option<Hint>,
     timed: bool,
@@ -53,7 +57,7 @@ impl GameRecord {
     }
 
     pub fn shown_result(&self) -> bool {
-        matches!(self.result, Some((_, Ending::Kings)))
+        matches!(self.result, Some((_, Ending::Kings | Ending::Person)))
     }
 
     /// What a reader of the game should know about its start.
@@ -68,16 +72,20 @@ impl GameRecord {
         format!("{} {}", self.position_before(index).move_number(), self.moves[index].san)
     }
 
-    fn index_of(&self, ply: usize) -> Result<usize> {
+    pub fn steps(&self) -> Vec<Step> {
+        self.moves.iter().map(|played| played.step).collect()
+    }
+
+    pub(super) fn index_of(&self, ply: usize) -> Result<usize> {
         ply.checked_sub(1)
             .filter(|&index| index <= self.moves.len())
             .with_context(|| format!("ply {ply} is out of order"))
     }
 
-    fn play(&mut self, step: Step, at: Option<f64>) -> String {
+    pub(super) fn next(&self, step: Step, at: Option<f64>, seen: Timestamp) -> Played {
         let before = self.position();
         let previous = self.moves.last().map_or(self.began_at, |last| last.at);
-        self.moves.push(Played {
+        Played {
             step,
             san: before.notation(step),
             legal: before.legal_steps().contains(&step),
@@ -85,7 +93,12 @@ impl GameRecord {
             doubt: None,
             at,
             seconds: at.zip(previous).map(|(at, previous)| (at - previous).max(0.0)),
-        });
+            seen,
+        }
+    }
+
+    fn play(&mut self, step: Step, at: Option<f64>, seen: Timestamp) -> String {
+        self.moves.push(self.next(step, at, seen));
         self.result = None;
         self.numbered(self.moves.len() - 1)
     }
@@ -99,7 +112,7 @@ impl Record {
     }
 
     fn game(&mut self) -> Result<&mut GameRecord> {
-        self.games.last_mut().context("no game has begun")
+        self.games.last_mut().map(Arc::make_mut).context("no game has begun")
     }
 
     fn begin(&mut self, start: Position, doubts_in_picture: Option<Bitboard>, entry: &Entry<Event>) -> String {
@@ -107,7 +120,7 @@ impl Record {
         let from = if start == Position::default() { String::new() } else { format!(" from {start}") };
         let (white, black) = self.players.clone();
         let began_at = self.timed.then_some(entry.at);
-        self.games.push(GameRecord {
+        self.games.push(Arc::new(GameRecord {
             start,
             doubts_in_picture,
             began: entry.time,
@@ -116,8 +129,8 @@ impl Record {
             moves: Vec::new(),
             result: None,
             began_at,
-        });
-        let note = self.games.last().and_then(GameRecord::note).map_or(String::new(), |note| format!("\n{note}"));
+        }));
+        let note = self.games.last().and_then(|game| game.note()).map_or(String::new(), |note| format!("\n{note}"));
         format!("Game {}{from}{note}", self.games.len())
     }
 }
@@ -132,10 +145,10 @@ impl games::Record<Event> for Record {
     fn apply(&mut self, entry: &Entry<Event>) -> Result<Option<String>> {
         let event = match &entry.event {
             Logged::Game(event) => event,
-            Logged::Common(Common::Start { .. }) => return Ok(None),
+            Logged::Common(Common::Start { .. } | Common::Copy { .. }) => return Ok(None),
             Logged::Common(Common::Source { photos, .. }) => {
                 self.timed = !photos;
-                if let Some(game) = self.games.last_mut() {
+                if let Ok(game) = self.game() {
                     game.began_at = None;
                     game.moves.iter_mut().for_each(|played| played.at = None);
                 }
@@ -145,13 +158,13 @@ impl games::Record<Event> for Record {
         Ok(match event {
             Event::Players { white, black } => {
                 self.players = (white.clone().or(self.players.0.take()), black.clone().or(self.players.1.take()));
-                if let Some(game) = self.games.last_mut().filter(|game| game.result.is_none()) {
+                if let Some(game) = self.game().ok().filter(|game| game.result.is_none()) {
                     game.white = game.white.take().or(white.clone());
                     game.black = game.black.take().or(black.clone());
                 }
                 None
             }
-            Event::Game { fen, colours_swapped, from_picture, doubtful } => {
+            Event::Game { fen, colours_swapped, from_picture, doubtful, .. } => {
                 if *colours_swapped {
                     std::mem::swap(&mut self.players.0, &mut self.players.1);
                 }
@@ -161,7 +174,7 @@ impl games::Record<Event> for Record {
                 let at = self.timed.then_some(entry.at);
                 let game = self.game()?;
                 ensure!(*ply == game.moves.len() + 1, "ply {ply} is out of order");
-                Some(game.play(uci.parse()?, at))
+                Some(game.play(uci.parse()?, at, entry.time))
             }
             Event::Retract { ply } => {
                 let game = self.game()?;
@@ -180,19 +193,26 @@ impl games::Record<Event> for Record {
                 Some(format!("Check {}: {reason}", game.numbered(index)))
             }
             Event::Result { result, by } => {
-                ensure!(["1-0", "0-1", "1/2-1/2"].contains(&result.as_str()), "{result:?} is not a result");
-                self.game()?.result = Some((result.clone(), *by));
+                self.game()?.result = Some(by.with(result)?);
                 Some(format!("Result: {result}"))
             }
             Event::Hint(hint) => {
                 self.hint = Some(hint.clone());
                 Some(format!("    best: {} {} ({})", hint.fen.parse::<Position>()?.move_number(), hint.san, hint.score))
             }
+            Event::Edit { back, change } => Some(self.revise(*back, change, entry.time)?),
             Event::Board { .. } | Event::BoardLost | Event::Evidence { .. } | Event::Correction(_) => None,
         })
     }
 
     fn export(&self) -> String {
         pgn::write(&self.games)
+    }
+
+    fn card(&self) -> serde_json::Value {
+        let mut card =
+            self.games.last().map_or_else(|| card::with_moves(&Position::default(), &[]), |game| card::of(game));
+        card["score"] = serde_json::json!(self.hint().map(|hint| hint.score));
+        card
     }
 }

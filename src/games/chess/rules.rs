@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
@@ -142,6 +142,18 @@ impl Position {
         Self(next)
     }
 
+    pub fn after_all(&self, steps: &[Step]) -> Self {
+        steps.iter().fold(self.clone(), |position, &step| position.after(step))
+    }
+
+    /// As many of the steps, from the first, as are legal one after another.
+    pub fn legal_run(&self, steps: &[Step]) -> Vec<Step> {
+        let play = |position: &mut Self, &step: &Step| {
+            std::mem::replace(position, position.after(step)).legal_steps().contains(&step).then_some(step)
+        };
+        steps.iter().scan(self.clone(), play).collect()
+    }
+
     /// Standard notation for a legal step; both squares, as in `Ke8-e7`, for any other.
     pub fn notation(&self, step: Step) -> String {
         let standard = || {
@@ -173,6 +185,15 @@ impl Position {
         let exact = matching(&|spelling| spelling == typed);
         if exact.is_empty() { matching(&|spelling| spelling.eq_ignore_ascii_case(&typed)) } else { exact }
     }
+}
+
+/// A FEN as a user typed it. An error goes on from the name of where it was typed.
+pub fn start_position(text: &str) -> Result<Position> {
+    let example = "\"4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\"";
+    let position: Position =
+        text.parse().map_err(|cause| anyhow!("is not a FEN ({cause}): write it like {example}"))?;
+    position.legal().context("is a FEN that no game can reach: check the pieces, and whose turn it is")?;
+    Ok(position)
 }
 
 fn possible_castling(board: &Board) -> Bitboard {
@@ -246,5 +267,15 @@ mod tests {
             assert_eq!(text.parse::<Position>().unwrap(), Position::default());
         }
         assert!("8/8/8/8/8/8/8/8".parse::<Position>().is_err());
+    }
+
+    #[test]
+    fn no_typing_breaks_it() {
+        let fens = ["r3k2r/1P6/8/3pP3/8/8/8/R3K2R w KQkq d6 0 9", "4k3/8/8/8/8/8/4P3/4K3 b"];
+        let plays_on =
+            |position: Position| position.legal_steps().into_iter().all(|step| position.after(step).legal().is_some());
+        crate::fuzz::mutants(&fens, |fen| start_position(fen).is_ok_and(plays_on));
+        let position = start_position(fens[0]).unwrap();
+        crate::fuzz::mutants(&["bxa8=Q+", "0-0-0", "e5d6"], |text| position.steps_typed_as(text).len() == 1);
     }
 }

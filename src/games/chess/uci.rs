@@ -83,3 +83,15 @@ fn parse_info(line: &str) -> Option<Analysis> {
     };
     Some(Analysis { score, line: after("pv").unwrap_or_default().iter().map(|word| word.to_string()).collect() })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_line_breaks_it() {
+        crate::fuzz::mutants(&["info depth 9 score cp -31 pv e2e4 e7e5", "info score mate 2 lowerbound pv"], |line| {
+            parse_info(line).is_some()
+        });
+    }
+}

@@ -5,7 +5,6 @@ use shakmaty::Board;
 
 use super::draw::{self, Marks};
 use super::event::{Correction, Score};
-use super::grid;
 use super::record::GameRecord;
 use super::watch::{Sight, Watcher};
 use crate::canvas::panel::{FAINT, GOOD, INK, MARGIN, Panel, ROW, WARNING, WIDTH};
@@ -53,7 +52,7 @@ impl view::View<Watcher> for View {
     }
 
     fn draw_panel(&self, panel: &mut Panel, bottom: f64, scene: &Scene) {
-        let game = scene.record.games.last();
+        let game = scene.record.games.last().map(|game| &**game);
         let names = game.map_or([None, None], |game| [game.white.as_deref(), game.black.as_deref()]);
         let mut names = [names[1].unwrap_or("Black"), names[0].unwrap_or("White")];
         if self.flipped {
@@ -85,7 +84,7 @@ impl view::View<Watcher> for View {
     }
 
     fn corners(sight: &Sight) -> Option<[DVec2; 4]> {
-        sight.grid.map(|grid| grid::CORNERS.map(|corner| grid.map(corner)))
+        sight.grid.map(|grid| grid.corners(8))
     }
 }
 

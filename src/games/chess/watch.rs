@@ -1,9 +1,12 @@
 //! The observer: a frame or a correction in, events out. It is timed by the frames alone.
 
-use anyhow::{Context, Result, anyhow};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
 use glam::DVec2;
 use shakmaty::{Bitboard, Square};
 
+use super::board::Board;
 use super::event::{Correction, Event};
 use super::follow::{Follower, View};
 use super::grid;
@@ -11,12 +14,11 @@ use super::learn::Learner;
 use super::photo::{self, BoardReader};
 use super::read::{self, Reading};
 use super::record::Record;
-use super::rules::Position;
-use super::{advise, crop, find, view};
+use super::rules::{self, Position};
+use super::{advise, find, view};
 use crate::games::{BoxedAdviser, Game, Settings, Work};
-use crate::vision::change::{Gate, State};
+use crate::vision::change::State;
 use crate::vision::pose::Pose;
-use crate::vision::track::{Sighting, Tracker};
 use crate::vision::{Frame, Homography, Pyramid, Timings};
 
 /// Seconds between searches for a board that is out of sight, and between checks of one in sight.
@@ -34,32 +36,6 @@ pub struct Sight {
     pub grid: Option<Homography>,
     pub doubtful: Bitboard,
     pub trouble: Option<&'static str>,
-}
-
-struct Board {
-    tracker: Tracker,
-    gate: Gate,
-    pose: Pose,
-    spots: Vec<DVec2>,
-    seen_at: f64,
-    /// It has moved, or the pieces make no sense on it, since the finder last agreed with it.
-    unchecked: bool,
-    /// Moves have been read on it, so disorder is not its fault.
-    proven: bool,
-}
-
-impl Board {
-    fn new(pyramid: &mut Pyramid, grid: Homography, at: f64) -> Result<Self> {
-        let pose = Pose::new(grid, pyramid.full().size());
-        let (tracker, gate) = (Tracker::new(pyramid, grid, 8)?, Gate::new((0..64).map(grid::neighbours).collect()));
-        Ok(Self { tracker, gate, pose, spots: crop::watch_spots(&pose), seen_at: at, unchecked: false, proven: false })
-    }
-
-    fn states(&mut self, pyramid: &mut Pyramid, frame: &Frame) -> Result<Vec<State>> {
-        let colours =
-            pyramid.colours(Pyramid::level_for(self.pose.plane.cell_size(grid::MIDDLE).0, 11.0), &self.spots)?;
-        Ok(self.gate.update(colours.chunks_exact(crop::SPOTS_PER_CELL), frame.at, frame.settled))
-    }
 }
 
 type Readings = Vec<(usize, Reading)>;
@@ -80,26 +56,26 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    /// Keeps the grid on the board. Whether the board is in sight.
-    fn track(&mut self, pyramid: &mut Pyramid, frame: &Frame) -> Result<bool> {
-        let Some(board) = &mut self.board else { return Ok(false) };
-        let sighting = match self.pinned {
-            Some(_) => Sighting::Unmoved,
-            None => self.timings.time("track", || board.tracker.follow(pyramid, !frame.settled))?,
-        };
-        if sighting == Sighting::Moved {
-            board.pose = Pose::new(board.tracker.plane, frame.picture.size());
-            (board.spots, board.unchecked) = (crop::watch_spots(&board.pose), true);
+    /// Takes up the last game of a record that a person has edited, and reads the board afresh.
+    pub fn edited(&mut self, record: &Record) {
+        self.follower.edited(record.games.last().map(Arc::as_ref));
+        (self.board, self.next_search) = (None, f64::MIN);
+    }
+
+    /// Keeps the grid on the board. Whether the board is in sight, or None if this frame can be passed over.
+    fn track(&mut self, pyramid: &mut Pyramid, frame: &Frame) -> Result<Option<bool>> {
+        let Some(board) = &mut self.board else { return Ok(Some(false)) };
+        let Some(may_have_moved) = self.timings.time("glance", || board.glance(frame)) else { return Ok(None) };
+        if may_have_moved && self.pinned.is_none() {
+            self.timings.time("track", || board.track(pyramid, frame))?;
         }
-        if sighting != Sighting::Unseen {
-            board.seen_at = frame.at;
-        }
-        Ok(sighting != Sighting::Unseen)
+        board.seen_at = if board.is_in_sight() { frame.at } else { board.seen_at };
+        Ok(Some(board.is_in_sight()))
     }
 
     /// Looks for the board afresh. If that gives a new grid, returns the readings of all its cells.
     fn search(&mut self, pyramid: &mut Pyramid, frame: &Frame, in_sight: bool) -> Result<Option<Readings>> {
-        let mut grids = match self.pinned.and_then(grid::from_corners) {
+        let mut grids = match self.pinned.and_then(|corners| Homography::from_corners(corners, 8)) {
             Some(grid) => vec![grid::normalised(&pyramid.grey(0)?, grid)],
             None => self.timings.time("find", || find::find(pyramid))?,
         };
@@ -115,7 +91,7 @@ impl Watcher {
         }
         let mut best: Option<(f32, Homography, Readings)> = None;
         for grid in grids {
-            let readings = self.read(pyramid, &Pose::new(grid, frame.picture.size()), &Vec::from_iter(0..64))?;
+            let readings = self.read(pyramid, &Pose::new(grid, frame.size()), &Vec::from_iter(0..64))?;
             let (mismatch, turn) = self.follower.recognise(&readings);
             let covered = readings.iter().filter(|(_, reading)| self.follower.is_covered(reading)).count();
             let mismatch = mismatch + 0.2 * covered as f32;
@@ -128,10 +104,10 @@ impl Watcher {
             }
         }
         let is_new = |grid: &Homography| {
-            !in_sight || self.board.as_ref().is_none_or(|old| grid::distance(&old.pose.plane, grid) > 0.01)
+            !in_sight || self.board.as_ref().is_none_or(|old| old.pose.plane.distance(grid, 8) > 0.01)
         };
         let Some((_, grid, readings)) = best.filter(|best| is_new(&best.1)) else { return Ok(None) };
-        let mut board = Board::new(pyramid, grid, frame.at)?;
+        let mut board = Board::new(pyramid, grid, frame)?;
         board.states(pyramid, frame)?;
         self.board = Some(board);
         Ok(Some(readings))
@@ -193,12 +169,14 @@ impl Watcher {
     /// Adds what only the observer knows: where the board lies, and a picture of each move.
     fn complete(&mut self, mut events: Vec<Event>) -> Result<Vec<Event>> {
         for event in &mut events {
-            if let (Event::Move { picture, .. }, Some(frame)) = (event, &self.last_frame) {
-                *picture = Some(frame.picture.with_width(LOGGED_PICTURE_WIDTH)?.base64_jpeg(70)?);
+            if let (Event::Move { picture, .. } | Event::Game { picture, .. }, Some(frame)) = (event, &self.last_frame)
+            {
+                let close_up = self.board.as_ref().map_or(frame.clone(), |board| frame.part(board.window));
+                *picture = Some(close_up.picture().with_width(LOGGED_PICTURE_WIDTH)?.base64_jpeg(70)?);
             }
         }
         match (self.grid().filter(|_| self.follower.orientation().is_some()), self.logged_grid) {
-            (Some(grid), logged) if logged.is_none_or(|old| grid::distance(&old, &grid) > 0.5) => {
+            (Some(grid), logged) if logged.is_none_or(|old| old.distance(&grid, 8) > 0.5) => {
                 let corners = grid::CORNERS.map(|corner| grid.map(corner).round().into());
                 events.insert(0, Event::Board { corners });
                 self.logged_grid = Some(grid);
@@ -228,7 +206,12 @@ impl Game for Watcher {
     fn open(settings: &Settings) -> Result<Self> {
         let (white, black) = (settings.white.clone(), settings.black.clone());
         Ok(Self {
-            start: settings.start.as_deref().map(start_position).transpose()?,
+            start: settings
+                .start
+                .as_deref()
+                .map(rules::start_position)
+                .transpose()
+                .map_err(|fault| anyhow!("--start {fault}"))?,
             players: (white.is_some() || black.is_some()).then_some(Event::Players { white, black }),
             reader: BoardReader::open(settings)?,
             squares_classified: 0,
@@ -246,17 +229,17 @@ impl Game for Watcher {
         Ok(Box::new(advise::Adviser::new(settings.engine.as_deref())?))
     }
 
-    fn resume(&mut self, record: &Record) -> Vec<Event> {
+    fn resume(&mut self, record: &Record) -> Result<Vec<Event>> {
         let learnt = self.reader.learnt.as_ref();
         let mut learner = Learner::afresh(learnt.is_some_and(|set| set.inverted));
         learner.learn(learnt.iter().flat_map(|set| set.lessons()));
-        self.follower = Follower::new(self.start.take(), record.games.last(), learner);
-        Vec::from_iter(self.players.take())
+        self.follower = Follower::new(self.start.take(), record.games.last().map(Arc::as_ref), learner);
+        Ok(Vec::from_iter(self.players.take()))
     }
 
     fn observe(&mut self, frame: &Frame) -> Result<Vec<Event>> {
-        let mut pyramid = Pyramid::new(frame.picture.clone());
-        let in_sight = self.track(&mut pyramid, frame)?;
+        let mut pyramid = Pyramid::of(frame);
+        let Some(in_sight) = self.track(&mut pyramid, frame)? else { return Ok(Vec::new()) };
         let unchecked = self.board.as_ref().is_some_and(|board| board.unchecked);
         let wanted = !in_sight || unchecked && self.pinned.is_none();
         let due = frame.settled || frame.at >= self.next_search;
@@ -289,7 +272,10 @@ impl Game for Watcher {
         self.pinned = match correction {
             Correction::Corners { corners } => {
                 let corners = corners.map(DVec2::from);
-                anyhow::ensure!(grid::from_corners(corners).is_some(), "The corners must go round the board in order");
+                anyhow::ensure!(
+                    Homography::from_corners(corners, 8).is_some(),
+                    "The corners must go round the board in order"
+                );
                 Some(corners)
             }
             Correction::FindBoard => None,
@@ -315,7 +301,7 @@ impl Game for Watcher {
             _ if self.follower.in_disorder() => {
                 Some("The pieces do not match the game: put them back, or set up a new game")
             }
-            Some((grid, frame)) => find::complaint(&grid, frame.picture.size())
+            Some((grid, frame)) => find::complaint(&grid, frame.size())
                 .filter(|_| self.follower.plies() < 2)
                 .or((!playing).then_some("Waiting for a position to follow: set up the pieces, or use --start FEN")),
         };
@@ -329,12 +315,4 @@ impl Game for Watcher {
     fn work(&self) -> Work {
         Work { squares_classified: self.squares_classified, stages: self.timings.clone() }
     }
-}
-
-fn start_position(text: &str) -> Result<Position> {
-    let example = "\"4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\"";
-    let position: Position =
-        text.parse().map_err(|cause| anyhow!("--start is not a FEN ({cause}): write it like {example}"))?;
-    position.legal().context("--start is a FEN that no game can reach: check the pieces, and whose turn it is")?;
-    Ok(position)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::card::{self, Card};
+use super::card;
 use super::draw::{self, Placed};
 use super::nets::Nets;
 use super::read::{self, Reading};
@@ -13,8 +13,6 @@ use super::{advise, find};
 use crate::games::{self, Description, Settings};
 use crate::vision::{Picture, Pyramid};
 
-/// A card that is read twice gives way to a second choice at least this likely. Otherwise two decks are mixed.
-const SECOND_CHOICE: f32 = 0.003;
 const NO_CARDS: &str = "no cards found: get them into the picture face up, from higher up if you can";
 
 pub struct Reader {
@@ -39,9 +37,8 @@ fn each_card_once(mut readings: Vec<Reading>) -> Vec<Placed> {
     readings.sort_by(|a, b| b.confidence(b.likeliest()).total_cmp(&a.confidence(a.likeliest())));
     let mut cards: Vec<Placed> = Vec::new();
     for reading in readings {
-        let unused = Card::deck().filter(|&card| cards.iter().all(|placed| placed.card != card));
-        let best = unused.max_by(|a, b| reading.chance(*a).total_cmp(&reading.chance(*b)));
-        let (card, confidence) = match best.filter(|&card| reading.chance(card) > SECOND_CHOICE) {
+        let is_used = |card| cards.iter().any(|placed| placed.card == card);
+        let (card, confidence) = match reading.likeliest_unused(is_used, |_| 1.0) {
             Some(card) => (card, reading.confidence(card)),
             None => (reading.likeliest(), reading.confidence(reading.likeliest()) / 2.0),
         };

@@ -32,7 +32,17 @@ pub struct Reading {
     logits: [f32; 13],
 }
 
+/// A card that is read twice gives way to a second choice at least this likely. Otherwise two decks are mixed.
+const SECOND_CHOICE: f32 = 0.003;
+
 impl Reading {
+    /// A deck holds each card once.
+    pub fn likeliest_unused(&self, is_used: impl Fn(Card) -> bool, weight: impl Fn(Card) -> f32) -> Option<Card> {
+        let merit = |card: Card| self.chance(card) * weight(card);
+        let best = Card::deck().filter(|&card| !is_used(card)).max_by(|a, b| merit(*a).total_cmp(&merit(*b)));
+        best.filter(|&card| self.chance(card) > SECOND_CHOICE)
+    }
+
     pub fn chance_of_card(&self) -> f32 {
         sigmoid(self.logits[0])
     }

@@ -1,6 +1,7 @@
 //! The games in a log: a fold over its events.
 
 use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
 
 use super::advise;
 use super::card::{self, Card};
@@ -152,5 +153,13 @@ impl games::Record<Event> for Record {
 
     fn export(&self) -> String {
         self.story.clone() + &self.score_line()
+    }
+
+    fn card(&self) -> Value {
+        let turn = |take: &Take| {
+            let who = take.player.map_or(String::new(), |player| format!("{}: ", self.name(player)));
+            format!("{who}{}{}", card::names(&take.cards), if take.set { "" } else { " (not a set)" })
+        };
+        json!({"cards": self.table, "scores": self.scores(), "turns": Vec::from_iter(self.takes.iter().map(turn))})
     }
 }

@@ -111,10 +111,8 @@ impl Tracker {
             }
             // A card that was just there is a better guess than a near tie.
             let was_here = |card| self.patches.iter().any(|other| other.is(card) && !other.is_bare && is_here(other));
-            let weight = |card: Card| reading.chance(card) * if was_here(card) { 10.0 } else { 1.0 };
-            let best =
-                Card::deck().filter(|&card| !lies_elsewhere(card)).max_by(|a, b| weight(*a).total_cmp(&weight(*b)));
-            let Some(card) = best.filter(|&card| reading.chance(card) > 0.003) else {
+            let weight = |card: Card| if was_here(card) { 10.0 } else { 1.0 };
+            let Some(card) = reading.likeliest_unused(lies_elsewhere, weight) else {
                 self.patches.push(patch(reading.quad, None)?);
                 continue;
             };

@@ -81,19 +81,19 @@ impl Game for Watcher {
         Ok(Box::new(advise::Adviser::default()))
     }
 
-    fn resume(&mut self, record: &Record) -> Vec<Event> {
+    fn resume(&mut self, record: &Record) -> Result<Vec<Event>> {
         self.follower.record = record.clone();
-        Vec::from_iter(self.players.take())
+        Ok(Vec::from_iter(self.players.take()))
     }
 
     fn observe(&mut self, frame: &Frame) -> Result<Vec<Event>> {
-        let mut pyramid = Pyramid::new(frame.picture.clone());
+        let mut pyramid = Pyramid::of(frame);
         let change = self.work.stages.time("track", || self.motion.update(&mut pyramid, &self.tracker.landmarks()))?;
         if let Change::Camera(motion) = &change {
             self.tracker.follow_camera(motion);
         }
         self.stale |= !matches!(change, Change::None);
-        self.last = (frame.picture.size(), frame.at);
+        self.last = (frame.size(), frame.at);
         if !frame.settled && frame.at < self.next_look {
             return Ok(Vec::new());
         }
@@ -101,7 +101,7 @@ impl Game for Watcher {
             self.look(&mut pyramid, frame.at)?;
         }
         self.next_look = frame.at + LOOK_INTERVAL;
-        let view = self.tracker.view(&self.follower.record.table, frame.picture.size(), frame.at, frame.settled);
+        let view = self.tracker.view(&self.follower.record.table, frame.size(), frame.at, frame.settled);
         self.follower.see(&view)
     }
 

@@ -1,5 +1,6 @@
 //! Turns readings of cells into games.
 
+pub mod again;
 mod beam;
 mod correct;
 mod evidence;
@@ -25,6 +26,7 @@ use super::rules::{Position, differences};
 
 /// Seconds after which a hand that rests on the board no longer holds up decisions.
 const RESTING_HAND: f64 = 1.5;
+const FIRST_FRESHNESS: f32 = 0.6;
 
 pub struct View {
     /// Only cells that have changed and are not covered.
@@ -58,6 +60,8 @@ pub struct Follower {
     gap: bool,
     /// The board has changed since it was last read whole.
     unread: bool,
+    /// How much the first sight of a game may say that moves have been played in it.
+    first_freshness: f32,
 }
 
 impl Follower {
@@ -88,7 +92,13 @@ impl Follower {
             insists,
             gap: true,
             unread: true,
+            first_freshness: FIRST_FRESHNESS,
         }
+    }
+
+    /// Goes on with a game as a person has edited it, against whatever the camera saw before.
+    pub fn edited(&mut self, game: Option<&GameRecord>) {
+        *self = Self { first_freshness: 0.0, ..Self::new(None, game, std::mem::take(&mut self.learner)) };
     }
 
     pub fn orientation(&self) -> Option<Orientation> {
@@ -280,11 +290,12 @@ impl Follower {
                 colours_swapped,
                 from_picture: false,
                 doubtful: Vec::new(),
+                picture: None,
             });
         }
         (self.play, self.candidate) = (Some(play), None);
         self.learn(&line, Bitboard::FULL);
-        self.evidence.set_freshness(0.6);
+        self.evidence.set_freshness(std::mem::replace(&mut self.first_freshness, FIRST_FRESHNESS));
         self.play.iter_mut().for_each(|play| play.beam.search(&self.evidence));
         events.extend(self.evidence_event((0..64).collect()));
     }

@@ -78,6 +78,7 @@ impl Play {
             colours_swapped: false,
             from_picture: self.doubtful_cells.is_some(),
             doubtful: self.doubtful_start().into_iter().map(|square| square.to_string()).collect(),
+            picture: None,
         }
     }
 

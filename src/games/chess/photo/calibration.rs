@@ -71,7 +71,7 @@ impl Calibration {
             let picture = Arc::new(photo::decode(&jpeg).ok().context("a picture in it is damaged")?);
             Ok(View {
                 picture,
-                grid: grid::from_corners(view.corners.map(DVec2::from)).context("its corners are wrong")?,
+                grid: Homography::from_corners(view.corners.map(DVec2::from), 8).context("its corners are wrong")?,
             })
         };
         Ok(Self { views: stored.views.into_iter().map(view).collect::<Result<_>>()? })

@@ -13,7 +13,6 @@ use super::reader::Reader;
 use super::{Given, Sighted};
 use crate::evaluate::{self, Examiner, Example, Illustration, Marks, Property, Region};
 use crate::games::chess::draw;
-use crate::games::chess::grid;
 use crate::games::chess::read::{COVERED, class_of, piece_of};
 use crate::games::chess::rules::differences;
 use crate::vision::Picture;
@@ -43,9 +42,9 @@ impl Examiner for Reader {
             Region { truth: Some(class(&truth)), read: sighted.as_ref().map(|sighted| class(&sighted.board)) }
         };
         let found = |corners: [[f64; 2]; 4]| match &sighted {
-            Some(sighted) => sighted.grid.map(|grid| {
-                evaluate::corners_agree(corners.map(DVec2::from), grid::CORNERS.map(|corner| grid.map(corner)), 8)
-            }),
+            Some(sighted) => {
+                sighted.grid.map(|grid| evaluate::corners_agree(corners.map(DVec2::from), grid.corners(8), 8))
+            }
             None => Some(false),
         };
         Marks {

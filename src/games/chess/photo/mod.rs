@@ -102,7 +102,7 @@ impl BoardReader {
 
     /// The grid on which the pieces make most sense, and both nets' word on its cells.
     fn look<'a>(&'a self, pyramid: &'a mut Pyramid, corners: Option<[DVec2; 4]>) -> Result<(Viewer<'a>, Vec<Look>)> {
-        let grids = match corners.and_then(grid::from_corners) {
+        let grids = match corners.and_then(|corners| Homography::from_corners(corners, 8)) {
             Some(grid) => vec![grid::normalised(&pyramid.grey(0)?, grid)],
             None => std::thread::scope(|scope| {
                 // Loading the slow net would otherwise leave a core idle.

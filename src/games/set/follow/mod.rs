@@ -129,8 +129,7 @@ impl Follower {
 }
 
 pub fn players(names: &str) -> Result<Event> {
-    let names = names.split([',', ';']).filter(|name| !name.trim().is_empty()).map(text::name);
-    let names: Vec<String> = names.collect::<Result<_>>()?;
+    let names = text::names(names)?;
     ensure!((1..=MOST_PLAYERS).contains(&names.len()), "name from 1 to {MOST_PLAYERS} players, with commas between");
     Ok(Event::Players { names })
 }

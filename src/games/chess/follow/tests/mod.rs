@@ -60,7 +60,7 @@ impl Table {
 
     fn log(&mut self, events: Vec<Event>) {
         for event in events {
-            self.record.apply(&Entry::now(Logged::Game(event.clone()), self.at)).unwrap();
+            self.record.apply(&Entry::batch([Logged::Game(event.clone())], self.at)[0]).unwrap();
             self.events.push(event);
         }
     }
@@ -164,7 +164,7 @@ impl Table {
             let moves = game.moves.iter().map(|played| played.san.as_str());
             moves.chain(game.result.as_ref().map(|result| result.0.as_str())).collect::<Vec<_>>().join(" ")
         };
-        self.record.games.iter().map(text).collect()
+        self.record.games.iter().map(|game| text(game)).collect()
     }
 
     fn moves_ever_announced(&self) -> usize {

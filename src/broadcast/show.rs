@@ -1,0 +1,66 @@
+//! All that the public may see at one moment.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::json;
+
+pub struct Board {
+    /// JSON for the pages.
+    pub card: String,
+    /// PGN, GCG or text.
+    pub record: String,
+}
+
+pub type Round = BTreeMap<usize, Arc<Board>>;
+
+#[derive(Clone, Default)]
+pub struct Show {
+    pub name: String,
+    /// Of the records.
+    pub extension: &'static str,
+    /// By number. A single game is round 0.
+    pub rounds: BTreeMap<u32, Round>,
+}
+
+/// What a viewer asks for: by default every board of the latest round.
+#[derive(Clone, Copy, Default, serde::Deserialize)]
+pub struct Choice {
+    pub round: Option<u32>,
+    pub board: Option<usize>,
+}
+
+impl Show {
+    pub fn round(&self, choice: Choice) -> Option<(u32, &Round)> {
+        let round = choice.round.map_or(self.rounds.last_key_value(), |number| self.rounds.get_key_value(&number));
+        round.map(|(number, round)| (*number, round))
+    }
+
+    pub fn boards(&self, choice: Choice) -> Round {
+        let boards = self.round(choice).into_iter().flat_map(|(_, round)| round);
+        boards
+            .filter(|(number, _)| choice.board.is_none_or(|board| board == **number))
+            .map(|(number, board)| (*number, board.clone()))
+            .collect()
+    }
+
+    pub fn records(&self, choice: Choice) -> String {
+        self.boards(choice).values().map(|board| board.record.as_str()).collect()
+    }
+
+    /// JSON that leaves out the cards which a viewer `has` already.
+    pub fn message(&self, choice: Choice, has: &Round) -> String {
+        let (round, boards) = (self.round(choice), self.boards(choice));
+        let is_new =
+            |(number, board): &(&usize, &Arc<Board>)| has.get(number).is_none_or(|old| !Arc::ptr_eq(old, board));
+        let cards = Vec::from_iter(boards.iter().filter(is_new).map(|(_, board)| board.card.as_str())).join(",");
+        let event = json!({
+            "name": self.name,
+            "extension": self.extension,
+            "round": round.map(|(number, _)| number),
+            "rounds": Vec::from_iter(self.rounds.keys()),
+            "boards": Vec::from_iter(round.iter().flat_map(|(_, round)| round.keys())),
+        });
+        format!(r#"{{"event":{event},"cards":[{cards}]}}"#)
+    }
+}

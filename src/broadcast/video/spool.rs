@@ -1,0 +1,68 @@
+//! Holds pictures back on disk, as a quarter of an hour of video does not fit in memory.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Write};
+
+use anyhow::{Context, Result};
+
+/// A file goes as soon as its last picture has been let out.
+const PICTURES_A_FILE: usize = 300;
+
+struct Reel {
+    file: File,
+    /// The time, start and length of each picture still held.
+    pictures: VecDeque<(f64, u64, usize)>,
+    written: usize,
+}
+
+#[derive(Default)]
+pub struct Spool(VecDeque<Reel>);
+
+impl Spool {
+    pub fn hold(&mut self, time: f64, jpeg: &[u8]) -> Result<()> {
+        let fresh = || Ok(Reel { file: tempfile::tempfile()?, pictures: VecDeque::new(), written: 0 });
+        let write = |mut reel: Reel| -> std::io::Result<Reel> {
+            reel.pictures.push_back((time, reel.file.seek(SeekFrom::End(0))?, jpeg.len()));
+            reel.file.write_all(jpeg).map(|()| Reel { written: reel.written + 1, ..reel })
+        };
+        let reel = self.0.pop_back_if(|reel| reel.written < PICTURES_A_FILE).map_or_else(fresh, Ok).and_then(write);
+        self.0.push_back(reel.context("cannot keep the delayed video: free some space in the temporary folder")?);
+        Ok(())
+    }
+
+    /// The newest picture that is no later than `until`. Older ones are dropped.
+    pub fn release(&mut self, until: f64) -> Result<Option<Vec<u8>>> {
+        let mut newest = None;
+        while let Some(reel) = self.0.front_mut() {
+            if let Some((_, start, length)) =
+                std::iter::from_fn(|| reel.pictures.pop_front_if(|picture| picture.0 <= until)).last()
+            {
+                reel.file.seek(SeekFrom::Start(start))?;
+                reel.file.read_exact(newest.insert(vec![0; length]))?;
+            }
+            if self.0.pop_front_if(|reel| reel.pictures.is_empty()).is_none() {
+                break;
+            }
+        }
+        Ok(newest)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pictures_come_out_whole_and_late_and_leave_no_files() {
+        let mut spool = Spool::default();
+        for frame in 0..1000 {
+            spool.hold(frame.into(), frame.to_string().as_bytes()).unwrap();
+            let wanted = (frame >= 400).then(|| (frame - 400).to_string().into_bytes());
+            assert_eq!(spool.release(f64::from(frame - 400)).unwrap(), wanted);
+            assert!(spool.0.len() <= 3);
+        }
+        assert_eq!(spool.release(2000.0).unwrap().unwrap(), b"999");
+        assert!(spool.0.is_empty());
+    }
+}

@@ -1,0 +1,23 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Where to write them
+    folder: PathBuf,
+}
+
+pub fn run(Arguments { folder }: &Arguments) -> Result<()> {
+    let write = || {
+        std::fs::create_dir_all(folder)?;
+        clap_mangen::generate_to(super::Command::command(), folder)?;
+        let shells = [Shell::Bash, Shell::Zsh, Shell::Fish].into_iter();
+        shells
+            .map(|shell| clap_complete::generate_to(shell, &mut super::Command::command(), "kibitz", folder))
+            .collect::<Result<Vec<_>, _>>()
+    };
+    write().map(drop).with_context(|| format!("cannot write in {}", folder.display()))
+}

@@ -1,0 +1,1 @@
+"""Renders Scrabble boards, and defines the grid finder and the tile reader."""
