@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -14,7 +14,9 @@ use super::operator;
 use super::server::Server;
 use crate::games::Record as _;
 use crate::games::chess::edit::{self, Edit};
+use crate::games::chess::event::Event;
 use crate::games::chess::watch::Watcher;
+use crate::journal::{self, Common, Entry, Logged};
 use crate::pipeline::Recorder;
 
 struct Review {
@@ -25,6 +27,13 @@ struct Review {
 /// Returns the page's address, token and all.
 pub fn start(log: &Path, record: &Path, address: SocketAddr) -> Result<String> {
     let (server, token) = (Server::bind(address, false)?, operator::token()?);
+    // The copy's length says how much is still to be fetched, so nothing else may write to it.
+    let is_copy = |entry: &Entry<Event>| matches!(entry.event, Logged::Common(Common::Copy { .. }));
+    ensure!(
+        !journal::entries(log, "chess")?.iter().any(is_copy),
+        "{} is a copy: review the log on the board's own machine",
+        log.display()
+    );
     let review = Review { log: log.into(), recorder: Recorder::open(log, Some(record))?.into() };
     let url = format!("{}/operator#{token}", server.site.url());
     server.start(operator::routes(Arc::new(review), &token))?;

@@ -57,7 +57,9 @@ pub fn weigh(pyramid: &mut Pyramid, cutter: &Cutter, glances: &mut [Glance], squ
         // Premiums with no lettering can all look like blanks, and they cannot all be.
         let bias = (median(kindred().map(|(_, odds)| *odds)) + RARITY).max(0.0) * f32::from(kindred().count() > 3);
         let is_alone = !square.neighbours().any(|other| lettered.contains(&other));
-        glances[square.0].favour_blank(word - bias - RARITY - ALONE * f32::from(is_alone));
+        // A premium's lettering may pass for a tile's, but not if its colour is that of its kind and of no tile.
+        let letter = if lettered.len() > 2 { word.clamp(-STRONGEST_WORD / 2.0, 0.0) } else { 0.0 };
+        glances[square.0].favour(word - bias - RARITY - ALONE * f32::from(is_alone), letter);
     }
     Ok(())
 }

@@ -92,16 +92,17 @@ impl Glance {
         self.chance(self.face())
     }
 
-    /// Raises the odds of a blank against an empty square, by their logarithm.
-    pub fn favour_blank(&mut self, by: f32) {
-        let (blank, empty) = (self.chance(Some(BLANK)), self.chance(None));
-        let odds = (self.seen_blank + by).exp();
-        let (before, favoured) = (self.tile, (blank + empty) * odds / (1.0 + odds));
-        self.tile = (before - blank + favoured).clamp(1e-9, 1.0);
+    /// Raises the odds of a blank, and of a letter, against an empty square, by their logarithms.
+    pub fn favour(&mut self, blank: f32, letter: f32) {
+        let (tile, empty) = (self.tile, (1.0 - self.tile).max(1e-6));
         for (face, chance) in &mut self.faces {
-            *chance = if *face == BLANK && !self.is_covered { favoured } else { *chance * before } / self.tile;
+            *chance =
+                if *face == BLANK { (self.seen_blank + blank).exp() } else { *chance * tile / empty * letter.exp() };
         }
+        let odds = self.faces.iter().map(|face| face.1).sum::<f32>().max(1e-20);
+        self.faces.iter_mut().for_each(|face| face.1 /= odds);
         self.faces.sort_by(|a, b| b.1.total_cmp(&a.1));
+        self.tile = odds / (1.0 + odds);
     }
 
     /// Whether a second look would add nothing.
@@ -190,7 +191,7 @@ fn combined(answers: &[Answer], classes: &[(char, usize, usize)]) -> Glance {
     let letters = classes.iter().zip(letters).map(|(class, chance)| (class.0, chance / total * lettered / tile));
     let mut faces: Vec<(char, f32)> = letters.chain([(BLANK, blank / tile)]).collect();
     faces.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let seen_blank = (blank / empty).ln();
+    let seen_blank = (blank / empty.max(1e-6 * tile)).ln();
     let (turns, offset) = (turns.map(|chance| chance * lettered), answers[0].offset());
     Glance { is_covered: covered > 0.5, tile: tile / (tile + empty), faces, turns, offset, seen_blank }
 }

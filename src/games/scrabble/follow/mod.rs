@@ -302,7 +302,8 @@ impl Follower {
         for (laid, time) in plays.iter_mut().zip(&times) {
             laid.guessed = times.iter().filter(|other| (*other - time).abs() < separate::TOGETHER).count() > 1;
         }
-        let mut loose = Vec::from_iter(self.fresh(&board).into_keys());
+        let mut loose =
+            Vec::from_iter(self.fresh(&board).into_keys().filter(|&square| self.tile_chance(square) > SURE));
         // Tiles are often tipped out on the board to be turned over.
         if was_empty && loose.len() > RACK.max(board.tiles().count() / 3) {
             loose.extend(plays.drain(..).flat_map(|laid| laid.tiles.into_keys()));
