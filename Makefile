@@ -15,7 +15,7 @@ CARDS ?=
 BACKDROPS ?=
 SCENES ?= 12000
 
-.PHONY: build run test test-camera endurance package lint bench models end-to-end set-models scrabble-models clips
+.PHONY: build run test test-camera test-install endurance package lint bench models end-to-end set-models scrabble-models clips
 
 build:
 	@.ci/packages build
@@ -33,6 +33,9 @@ test-camera: build
 	@.ci/packages camera
 	tests/camera/run $(KIBITZ)
 
+test-install: package
+	tests/install
+
 endurance:
 	@.ci/packages build test
 	FUZZ_ROUNDS=100000 cargo test --release --locked -- --include-ignored --nocapture six_hours break
@@ -49,11 +52,18 @@ lint: $(VENV)/lint
 	$(VENV)/bin/ruff format --check training
 	$(VENV)/bin/mypy --config-file training/pyproject.toml training
 
+ifdef ARGS
 bench: build
+	$(KIBITZ) bench $(ARGS)
+else
+bench: build $(VENV)/bench
 	@.ci/packages test
-	$(if $(ARGS),,$(if $(DISPLAY),,xvfb-run --auto-servernum -s "-screen 0 1280x720x24")) $(KIBITZ) bench $(or $(ARGS),--window)
-	$(if $(ARGS),,$(KIBITZ) bench --boards 1,8 --viewers 200)
-	$(if $(ARGS),,$(KIBITZ) bench --game scrabble)
+	$(if $(DISPLAY),,xvfb-run --auto-servernum -s "-screen 0 1280x720x24") $(KIBITZ) bench --window
+	$(KIBITZ) bench --boards 1,8 --viewers 200
+	$(KIBITZ) bench --game set
+	$(KIBITZ) bench --game scrabble
+	$(PYTHON) -m training.runtimes $(KIBITZ) models/*.onnx
+endif
 
 define train
 	$(PYTHON) -m training.chess.crops $(1) $(WORK)/$(1) --boards $(BOARDS) --positions $(WORK)/positions.txt \
@@ -96,8 +106,8 @@ clips: $(VENV)/render
 	$(PYTHON) -m training.scrabble.video tests/clips/scrabble --seed 6
 	$(PYTHON) -m training.chess.reference tests/crop-reference.json
 
-$(VENV)/lint $(VENV)/render $(VENV)/train: $(VENV)/%: training/requirements-%.txt
-	@.ci/packages python $(if $(filter lint,$*),,render fonts)
+$(VENV)/bench $(VENV)/lint $(VENV)/render $(VENV)/train: $(VENV)/%: training/requirements-%.txt
+	@.ci/packages python $(if $(filter bench lint,$*),,render fonts)
 	python3 -m venv $(VENV)
 	$(PYTHON) -m pip install --quiet --requirement $<
 	touch $@

@@ -11,6 +11,7 @@ mod games;
 mod journal;
 mod pipeline;
 mod text;
+mod timing;
 mod vision;
 
 fn main() -> std::process::ExitCode {

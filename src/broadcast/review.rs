@@ -9,9 +9,9 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use super::console::{self, Action, Console, Request};
-use super::operator;
-use super::server::Server;
+use super::web::console::{self, Action, Console, Request};
+use super::web::operator;
+use super::web::server::Server;
 use crate::games::Record as _;
 use crate::games::chess::edit::{self, Edit};
 use crate::games::chess::event::Event;

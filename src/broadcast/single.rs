@@ -8,8 +8,8 @@ use anyhow::Result;
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
 use super::delay::{self, Delayed};
-use super::server::Site;
 use super::show::{Board, Show};
+use super::web::server::Site;
 use crate::games::{Game, Record};
 use crate::journal::{self, Entry};
 use crate::pipeline::Recorder;

@@ -1,9 +1,12 @@
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::bench::{clip, serving, watching};
+use crate::bench::{clip, long_game, serving, watching};
 use crate::games::{Game, Job, Kind};
+use crate::timing::median_seconds;
+use crate::vision::model::Model;
 
 const STANDARD_SECONDS: f64 = 165.0;
 
@@ -24,10 +27,17 @@ pub struct Arguments {
     /// The viewers of those boards
     #[arg(long, value_name = "COUNT", default_value_t = 0, requires = "boards", value_parser = clap::value_parser!(u16).range(..=800))]
     viewers: u16,
+    /// Time this net instead, on one thread
+    #[arg(long, value_name = "FILE", exclusive = true)]
+    model: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    arguments.game.run(arguments)
+    let Some(path) = &arguments.model else { return arguments.game.run(arguments) };
+    let model = Model::open(path)?;
+    let planes = vec![128.0; 3 * model.width * model.height];
+    model.run(&planes)?;
+    Ok(writeln!(std::io::stdout(), "{:.3} ms a picture", 1000.0 * median_seconds(|| model.run(&planes)))?)
 }
 
 impl Job for &Arguments {
@@ -53,6 +63,9 @@ impl Job for &Arguments {
                 .try_for_each(|&boards| serving::run(&source, boards.into(), self.viewers.into(), out));
         }
         watching::run::<G>(&source, out)?;
+        if self.game == Kind::Chess {
+            long_game::run(out)?;
+        }
         if self.window { watching::window::<G>(&source, out) } else { Ok(()) }
     }
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::broadcast::{review, server};
+use crate::broadcast::review;
+use crate::broadcast::web::server;
 use crate::journal;
 
 #[derive(clap::Args)]

@@ -10,8 +10,8 @@ use glam::DVec2;
 use serde_json::json;
 
 use super::options::{self, Hints, Models};
-use crate::broadcast::server::{self, Server, Site};
 use crate::broadcast::video::{Studio, Target};
+use crate::broadcast::web::server::{self, Server, Site};
 use crate::broadcast::{delay, single};
 use crate::capture::{Capture, Source, camera};
 use crate::display::{Display, Next};

@@ -17,7 +17,8 @@ use serde::de::DeserializeOwned;
 pub use self::settings::{Edge, Method, Rank, Settings, Words};
 use crate::evaluate::Examiner;
 use crate::journal::Entry;
-use crate::vision::{Frame, Picture, Timings};
+use crate::timing::Timings;
+use crate::vision::{Frame, Picture};
 
 macro_rules! games {
     ($($kind:ident => $game:ty,)*) => {
@@ -93,7 +94,7 @@ pub trait Record<Event>: Clone + Default + Send + Sync + 'static {
     /// Returns a line for the user if the entry is worth one. An error means that the log is damaged.
     fn apply(&mut self, entry: &Entry<Event>) -> Result<Option<String>>;
     fn export(&self) -> String;
-    /// The present game, as a JSON object that src/broadcast/pages/cards.js can draw.
+    /// The present game, as a JSON object that src/broadcast/web/pages/cards.js can draw.
     fn card(&self) -> serde_json::Value;
     /// For a format that holds one game a file: the games before the one in `export`.
     fn earlier(&self) -> &[String] {

@@ -19,8 +19,8 @@ pub struct Recorder<G: Game> {
     fingerprint: Option<String>,
     last_at: f64,
     listener: Option<Listener<G>>,
-    /// For each line on the terminal.
-    pub prefix: String,
+    /// For each line on the terminal, or None to print none.
+    pub prefix: Option<String>,
 }
 
 impl<G: Game> Recorder<G> {
@@ -34,7 +34,7 @@ impl<G: Game> Recorder<G> {
             record.apply(&entry).map(drop)
         })?;
         let file = record_file.map(|path| RecordFile::create(path, record.export(), record.earlier())).transpose()?;
-        Ok(Self { log, file, record, fingerprint, last_at, listener: None, prefix: String::new() })
+        Ok(Self { log, file, record, fingerprint, last_at, listener: None, prefix: Some(String::new()) })
     }
 
     /// Notes the source that events will come from. Returns how far into this same source the log had come.
@@ -83,9 +83,9 @@ impl<G: Game> Recorder<G> {
         if let Some(file) = self.file.as_mut().filter(|_| !news.is_empty()) {
             file.update(self.record.export(), self.record.earlier())?;
         }
-        for line in &news {
+        for (prefix, line) in self.prefix.iter().cycle().zip(&news) {
             // Recording goes on when nobody reads the output any more.
-            let _ = writeln!(std::io::stdout(), "{}{line}", self.prefix);
+            let _ = writeln!(std::io::stdout(), "{prefix}{line}");
         }
         Ok(!news.is_empty())
     }

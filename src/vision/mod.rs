@@ -2,6 +2,7 @@
 
 pub mod change;
 pub mod checker;
+mod flow;
 mod frame;
 mod homography;
 pub mod lattice;
@@ -15,7 +16,6 @@ mod quad;
 mod saddle;
 pub mod saliency;
 pub mod stir;
-mod timing;
 pub mod track;
 
 pub use frame::{Frame, Image, Planes, Window};
@@ -23,7 +23,6 @@ pub use homography::Homography;
 pub use picture::Picture;
 pub use pyramid::{Grey, Pyramid};
 pub use quad::Quad;
-pub use timing::{Timings, median_seconds};
 
 /// Chances from logits.
 pub fn softmax(logits: &[f32]) -> Vec<f32> {
@@ -31,6 +30,10 @@ pub fn softmax(logits: &[f32]) -> Vec<f32> {
     let odds = || logits.iter().map(|logit| (logit - top).max(-40.0).exp());
     let total: f32 = odds().sum();
     odds().map(|odds| odds / total).collect()
+}
+
+pub fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
 }
 
 pub fn median(values: impl IntoIterator<Item = f32>) -> f32 {

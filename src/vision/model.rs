@@ -22,24 +22,33 @@ pub struct BuiltIn {
     pub shape: (usize, usize, usize),
 }
 
-impl Model {
+/// One net that finds things in a picture, and one that reads each of them.
+pub struct Nets {
+    pub finder: Model,
+    pub reader: Model,
+}
+
+impl Nets {
     /// Each file takes the place of the built-in net of its shape. `purpose` ends the sentence that refuses others.
-    pub fn pair(built_in: [BuiltIn; 2], paths: &[PathBuf], purpose: &str) -> Result<[Self; 2]> {
+    pub fn open(built_in: [BuiltIn; 2], paths: &[PathBuf], purpose: &str) -> Result<Self> {
         let mut own = [None, None];
         for path in paths {
-            let (model, name) = (Self::open(path)?, path.display());
+            let (model, name) = (Model::open(path)?, path.display());
             let outputs = model.run(&vec![0.0; 3 * model.width * model.height]).unwrap_or_default();
             let shape = (model.width, model.height, outputs.first().map_or(0, Vec::len));
             let slot = built_in.iter().position(|net| net.shape == shape);
             let slot = slot.with_context(|| format!("{name} is not a net for {purpose}"))?;
             ensure!(own[slot].replace(model).is_none(), "{name} is the second model of its kind: name only one");
         }
-        let or_built_in = |model: Option<Self>, slot: usize| model.map_or_else(|| Self::load(built_in[slot].onnx), Ok);
-        let [first, second] = own;
-        let (first, second) = rayon::join(|| or_built_in(first, 0), || or_built_in(second, 1));
-        Ok([first?, second?])
+        let or_built_in =
+            |model: Option<Model>, slot: usize| model.map_or_else(|| Model::load(built_in[slot].onnx), Ok);
+        let [finder, reader] = own;
+        let (finder, reader) = rayon::join(|| or_built_in(finder, 0), || or_built_in(reader, 1));
+        Ok(Self { finder: finder?, reader: reader? })
     }
+}
 
+impl Model {
     pub fn open(path: &Path) -> Result<Self> {
         let name = path.display();
         let unopened = |error| anyhow!("cannot open {name} ({error}): check --model");

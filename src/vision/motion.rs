@@ -2,11 +2,8 @@
 
 use anyhow::Result;
 use glam::{DMat3, DVec2};
-use opencv::core::{Mat, Point2f, Vector};
-use opencv::{calib3d, video};
 
-use super::track::{from_cv, to_cv};
-use super::{Grey, Homography, Pyramid};
+use super::{Grey, Homography, Pyramid, flow};
 
 const LEAST_WIDTH: f64 = 240.0;
 /// A pixel has changed when it differs by this much, and the picture when this share of its pixels have.
@@ -56,19 +53,8 @@ fn camera_motion(old: &Grey, new: &Grey, landmarks: &[DVec2]) -> Result<Option<H
     if visible.len() < ENOUGH_TO_FIT {
         return Ok(None);
     }
-    let before: Vector<Point2f> = visible.iter().map(|&point| to_cv(point * old.scale)).collect();
-    let (mut after, mut found, mut agree) = (Vector::<Point2f>::new(), Vector::<u8>::new(), Vector::<u8>::new());
-    video::calc_optical_flow_pyr_lk_def(
-        &old.mat()?,
-        &new.mat()?,
-        &before,
-        &mut after,
-        &mut found,
-        &mut Mat::default(),
-    )?;
-    calib3d::find_homography(&before, &after, &mut agree, calib3d::RANSAC, 0.7)?;
-    let followed = (0..agree.len()).filter(|&index| agree.as_slice()[index] & found.as_slice()[index] == 1);
-    let pairs: Vec<_> = followed.map(|index| (visible[index] * old.scale, from_cv(after.as_slice()[index]))).collect();
+    let followed = flow::together(old, new, &visible, 0.7)?;
+    let pairs = Vec::from_iter(followed.into_iter().map(|(index, point)| (visible[index] * old.scale, point)));
     let moved = pairs.iter().filter(|(from, to)| from.distance(*to) > NEGLIGIBLE_SHIFT).count();
     let is_camera = pairs.len() >= ENOUGH_TO_FIT.max(visible.len() / 2) && 2 * moved > pairs.len();
     let reduce = DMat3::from_scale(DVec2::splat(old.scale));

@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 use glam::{DVec2, IVec2};
-use opencv::core::{self, Mat, Point2f, Size, TermCriteria, Vector};
-use opencv::{calib3d, imgproc, video};
+use opencv::core::{self, Point2f, Size, TermCriteria, Vector};
+use opencv::imgproc;
 
+use super::flow::{self, from_cv, to_cv};
 use super::{Grey, Homography, Pyramid, checker, median};
 
 /// Junctions that must stand where they stood for the board to count as unmoved, and to fit a moved one.
@@ -73,14 +74,9 @@ impl Tracker {
 
     fn flow(&self, grey: &Grey) -> Result<Option<Homography>> {
         let nodes: Vec<DVec2> = checker::inner_nodes(self.cells + 2).map(|node| (node - 1).as_dvec2()).collect();
-        let before: Vector<Point2f> = nodes.iter().map(|&node| to_cv(self.plane.map(node) * grey.scale)).collect();
-        let (mut after, mut found) = (Vector::<Point2f>::new(), Vector::<u8>::new());
-        let (old, new) = (self.previous.mat()?, grey.mat()?);
-        video::calc_optical_flow_pyr_lk_def(&old, &new, &before, &mut after, &mut found, &mut Mat::default())?;
-        let mut agree = Vector::<u8>::new();
-        calib3d::find_homography(&before, &after, &mut agree, calib3d::RANSAC, 2.0)?;
-        let followed = (0..agree.len()).filter(|&index| agree.as_slice()[index] & found.as_slice()[index] == 1);
-        let pairs: Vec<_> = followed.map(|i| (nodes[i], from_cv(after.as_slice()[i]) / grey.scale)).collect();
+        let points = Vec::from_iter(nodes.iter().map(|&node| self.plane.map(node)));
+        let followed = flow::together(&self.previous, grey, &points, 2.0)?;
+        let pairs = Vec::from_iter(followed.into_iter().map(|(index, point)| (nodes[index], point / grey.scale)));
         Ok(Homography::fit(&pairs).filter(|_| pairs.len() >= 2 * ENOUGH_TO_FIT))
     }
 }
@@ -133,12 +129,4 @@ fn junctions(grey: &Grey, plane: &Homography, cells: i32) -> Result<Junctions> {
     let usual = median(measured.iter().map(|junction| junction.2).filter(|&contrast| contrast > 2.0));
     let clear = measured.into_iter().filter(|junction| junction.2 > (0.35 * usual).max(2.0));
     Ok(clear.map(|(node, point, _)| (node, point)).collect())
-}
-
-pub(super) fn to_cv(point: DVec2) -> Point2f {
-    Point2f::new(point.x as f32, point.y as f32)
-}
-
-pub(super) fn from_cv(point: Point2f) -> DVec2 {
-    DVec2::new(point.x.into(), point.y.into())
 }

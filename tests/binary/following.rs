@@ -110,7 +110,8 @@ fn poor_views_are_named() {
 fn the_benchmark_reports_every_stage() {
     let folder = Folder::new();
     let report = String::from_utf8(succeeds(&mut folder.kibitz(&["bench", folder.opening("null")])).stdout).unwrap();
-    for stage in ["find", "track", "gate", "classify", "decode", "× decoding, start-up included"] {
+    for stage in ["find", "track", "gate", "classify", "decode", "× decoding, start-up included", "at the end of 400"]
+    {
         assert!(report.contains(stage), "{report}");
     }
 }

@@ -1,3 +1,7 @@
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::time::Duration;
+
 use serde_json::json;
 
 use crate::common::*;
@@ -250,6 +254,36 @@ fn the_operator_runs_a_round_from_the_page_and_hears_from_lichess() {
     wait_until("the new start", || games(&hall.folder.read("games/game-1.pgn")) == ["e4 *"]);
     assert!(hall.folder.read("games/game-1.pgn").contains("[FEN \"4k3/"));
     assert_eq!(pushes.lock().unwrap().requests, requests);
+}
+
+#[test]
+fn connections_are_limited_and_idle_ones_are_closed() {
+    let hall = Hall::new();
+    hall.plan("[[board]]\nsource = 'no such camera'");
+    let (_server, address) = (hall.serve(&[]), hall.url("").replace("http://", ""));
+    rlimit::increase_nofile_limit(8192).unwrap();
+    let send = |text: &str| {
+        let mut stream = TcpStream::connect(&address).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(180))).unwrap();
+        let _ = stream.write_all(text.as_bytes());
+        stream
+    };
+    let is_served = || {
+        let mut answer = String::new();
+        let _ = send("GET /state.json HTTP/1.0\r\n\r\n").read_to_string(&mut answer);
+        answer.contains("200 OK")
+    };
+    let unfinished =
+        format!("POST /operator/order HTTP/1.1\r\nAuthorization: Bearer {TOKEN}\r\nContent-Length: 9\r\n\r\n");
+    let mut held = Vec::new();
+    while is_served() {
+        assert!(held.len() <= 3000);
+        held.extend((0..100).map(|_| send(&unfinished)));
+    }
+    assert!(held.len() >= 3000);
+    drop(held);
+    wait_until("room", is_served);
+    assert!(send("").read_to_end(&mut Vec::new()).is_ok(), "an idle connection stays open");
 }
 
 #[test]

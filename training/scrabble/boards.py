@@ -110,7 +110,7 @@ class Edition:
                     if boxed:
                         cv2.rectangle(band, (x, y - int(0.8 * step)), (x + int(0.9 * step), y + pixels // 8), ink)
             picture[: MARGIN * pixels, MARGIN * pixels : -MARGIN * pixels] = band
-            picture = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
+            picture[:] = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
         return picture
 
     def printed(self) -> np.ndarray:

@@ -24,8 +24,8 @@ PREMIUMS = np.pad(np.array([[int(kind) for kind in row] for row in QUARTER]), (0
 
 
 def parts(letter: str) -> tuple[int, int]:
-    base, mark = (STROKED.get(letter) or unicodedata.normalize("NFD", letter)).ljust(2)
-    return BASES.index(base), MARKS.index(mark)
+    split = (STROKED.get(letter) or unicodedata.normalize("NFD", letter)).ljust(2)
+    return BASES.index(split[0]), MARKS.index(split[1:])
 
 
 def lifted(points: np.ndarray, eye: np.ndarray, height: float) -> np.ndarray:
@@ -36,7 +36,7 @@ def lifted(points: np.ndarray, eye: np.ndarray, height: float) -> np.ndarray:
 def eye_of(view: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """Where a phone's camera was, given the map from the board to its picture."""
     focal = 0.85 * max(size)
-    pose = np.linalg.inv([[focal, 0, size[0] / 2], [0, focal, size[1] / 2], [0, 0, 1]]) @ view
+    pose = np.linalg.inv(np.array([[focal, 0, size[0] / 2], [0, focal, size[1] / 2], [0, 0, 1]])) @ view
     across, down, origin = pose.T / np.sqrt(np.linalg.norm(pose[:, :2], axis=0).prod())
     eye = np.linalg.solve(np.column_stack([across, down, np.cross(across, down)]), -origin)
     return np.array([*eye[:2], abs(eye[2])])

@@ -117,7 +117,8 @@ class Tiles:
         """BGRA. A question mark is a blank."""
         rng, pixels = self.rng, self.pixels
         left, top = rng.integers(0, 2 * pixels, 2)
-        grain = np.rot90(self.grain[top : top + pixels, left : left + pixels], rng.integers(2)) * rng.uniform(0.3, 1.5)
+        patch = self.grain[top : top + pixels, left : left + pixels]
+        grain = np.rot90(patch, int(rng.integers(2))) * rng.uniform(0.3, 1.5)
         base = self.base ** np.exp(rng.normal(0, 2 * self.variety)) * np.exp(rng.normal(0, self.variety / 2))
         mask = self.blank() if letter == "?" else self.lettering(letter)
         shade = self.shading * (1 + grain) + self.emboss * np.maximum(nudged(mask, pixels / 40 * self.light) - mask, 0)

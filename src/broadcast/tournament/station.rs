@@ -94,7 +94,7 @@ impl Camera {
             let (log, number, listener) = (super::board_log(setup, board.number), board.number, listener.clone());
             let mut recorder = Recorder::<Watcher>::open(&log, None)?;
             listener(number, &crate::journal::entries(&log, Watcher::NAME)?);
-            recorder.prefix = format!("Board {number}: ");
+            recorder.prefix = Some(format!("Board {number}: "));
             recorder.tell(move |entries| listener(number, entries));
             let resume_at = recorder.begin(capture.source())?;
             let mut watcher = Watcher::open(&Settings { corners: board.corners, ..Settings::default() })?;

@@ -11,7 +11,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError};
 
 pub use self::encoder::{Encoder, Target};
 use self::spool::Spool;
-use super::server::Site;
+use super::web::server::Site;
 use crate::canvas::{Area, Canvas, stage};
 use crate::games::Game;
 use crate::games::view::{Scene, View};

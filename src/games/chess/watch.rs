@@ -17,9 +17,10 @@ use super::record::Record;
 use super::rules::{self, Position};
 use super::{advise, find, view};
 use crate::games::{BoxedAdviser, Game, Settings, Work};
+use crate::timing::Timings;
 use crate::vision::change::State;
 use crate::vision::pose::Pose;
-use crate::vision::{Frame, Homography, Pyramid, Timings};
+use crate::vision::{Frame, Homography, Pyramid};
 
 /// Seconds between searches for a board that is out of sight, and between checks of one in sight.
 const SEARCH_INTERVAL: f64 = 0.4;

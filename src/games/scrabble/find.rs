@@ -7,7 +7,7 @@ use glam::{DMat3, DVec2, IVec2};
 
 use super::board::{SIDE, Square};
 use crate::vision::model::Model;
-use crate::vision::{Homography, Pyramid};
+use crate::vision::{Homography, Pyramid, sigmoid};
 
 pub const INPUT: usize = 384;
 const MAP: usize = INPUT / 2;
@@ -120,7 +120,7 @@ impl Fit {
 
 /// The peaks of the first map, strongest first.
 fn middles(logits: &[f32]) -> Vec<Middle> {
-    let chances: Vec<f32> = logits.iter().map(|logit| 1.0 / (1.0 + (-logit).exp())).collect();
+    let chances: Vec<f32> = logits.iter().copied().map(sigmoid).collect();
     let inner = (1..MAP - 1).flat_map(|y| (1..MAP - 1).map(move |x| y * MAP + x));
     let peak = |index: usize| {
         let around = (0..9).map(|step| index + step / 3 * MAP + step % 3 - MAP - 1);

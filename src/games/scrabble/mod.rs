@@ -12,6 +12,7 @@ mod gcg;
 mod generate;
 mod language;
 mod lexicon;
+mod nets;
 mod photo;
 mod rack;
 mod read;

@@ -10,11 +10,13 @@ use super::advise::{self, Suggestion};
 use super::board::{self, Board, SIDE, Square};
 use super::language::Language;
 use super::lexicon::Lexicon;
-use super::read::{Nets, SURE};
+use super::read::SURE;
 use super::scan::{Eyes, Scan};
-use super::{draw, find, rack, track};
+use super::{draw, find, nets, rack, track};
 use crate::games::{self, Description, Rank, Settings};
-use crate::vision::{Picture, Pyramid, median_seconds};
+use crate::timing::median_seconds;
+use crate::vision::model::Nets;
+use crate::vision::{Picture, Pyramid};
 
 const NO_BOARD: &str =
     "no board found: get all of the grid into the picture, from higher up if you can, or give --corners";
@@ -66,7 +68,7 @@ impl games::Reader for Reader {
                 .map(Some),
             false => Ok(None),
         };
-        let (nets, lexicon) = rayon::join(|| Nets::with_files(&settings.models), lexicon);
+        let (nets, lexicon) = rayon::join(|| nets::open(&settings.models), lexicon);
         let (rank, top) = (words.rank.unwrap_or_default(), settings.top.map(usize::from));
         Ok(Self { nets: nets?, advice: rack.zip(lexicon?), language, corners: settings.corners, rank, top })
     }

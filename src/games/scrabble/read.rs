@@ -1,47 +1,27 @@
 //! Reads single squares. Twin of training/scrabble/geometry.py.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use glam::{DMat3, DVec2};
 use unicode_normalization::UnicodeNormalization;
 
 use super::board::{BLANK, Square};
-use super::find;
 use super::language::Language;
-use crate::vision::model::{BuiltIn, Model};
+use crate::vision::model::Model;
 use crate::vision::pose::Pose;
 use crate::vision::{Homography, Pyramid, softmax};
 
-const CROP: usize = 48;
+pub const CROP: usize = 48;
 const CROP_SPAN: f64 = 1.6;
 const BASES: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZÆ";
 const MARKS: &str = " \u{308}\u{301}\u{328}\u{307}\u{338}\u{303}\u{30a}\u{30c}\u{302}\u{300}\u{306}\u{327}";
 /// Where the outputs for turns, bases, marks and the offset begin. Those for the kind come first.
 const HEADS: [usize; 4] = [4, 8, 8 + 27, 8 + 27 + 13];
+pub const OUTPUTS: usize = HEADS[3] + 2;
 /// How much likelier a tile is to lie as the others do than any one other way.
 const UPRIGHT: f32 = 25.0;
 /// A reading below this is flagged.
 pub const SURE: f32 = 0.9;
 const NO_SECOND_LOOK: f32 = 0.985;
-
-pub struct Nets {
-    pub finder: Model,
-    pub reader: Model,
-}
-
-impl Nets {
-    pub fn with_files(paths: &[PathBuf]) -> Result<Self> {
-        let finder = BuiltIn {
-            onnx: include_bytes!("../../../models/scrabble-finder.onnx"),
-            shape: (find::INPUT, find::INPUT, find::OUTPUTS),
-        };
-        let reader =
-            BuiltIn { onnx: include_bytes!("../../../models/scrabble-reader.onnx"), shape: (CROP, CROP, HEADS[3] + 2) };
-        let [finder, reader] = Model::pair([finder, reader], paths, "Scrabble: `make scrabble-models` makes them")?;
-        Ok(Self { finder, reader })
-    }
-}
 
 /// A letter's base and mark, if the net knows them.
 pub fn parts(letter: char) -> Option<(char, char)> {

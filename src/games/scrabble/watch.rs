@@ -12,10 +12,9 @@ use super::find::MIDDLE;
 use super::follow::{Follower, Moment};
 use super::language::Language;
 use super::lexicon::Lexicon;
-use super::read::Nets;
 use super::record::{PLAYERS, Record};
 use super::track::{self, Tracker};
-use super::{advise, photo, rack, view};
+use super::{advise, nets, photo, rack, view};
 use crate::games::{BoxedAdviser, Game, Rank, Settings, Work};
 use crate::text;
 use crate::vision::{Frame, Homography};
@@ -64,7 +63,7 @@ impl Game for Watcher {
         );
         let rack = words.rack.as_deref().map(|rack| rack::typed(rack, &language)).transpose().context("--rack")?;
         let (nets, lexicon) =
-            rayon::join(|| Nets::with_files(&settings.models), || Lexicon::open(words.lexicon.as_deref(), &language));
+            rayon::join(|| nets::open(&settings.models), || Lexicon::open(words.lexicon.as_deref(), &language));
         let given = [
             named.map(Event::Language),
             names.map(|names| Event::Players { names }),

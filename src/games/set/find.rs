@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use super::read;
 use crate::vision::model::Model;
-use crate::vision::{Pyramid, Quad};
+use crate::vision::{Pyramid, Quad, sigmoid};
 
 pub const WIDTH: usize = 512;
 pub const HEIGHT: usize = 384;
@@ -78,7 +78,7 @@ fn search(finder: &Model, pyramid: &mut Pyramid, window: &Quad) -> Result<Vec<Ca
     let is_peak = |&cell: &usize| {
         let around = [0, COLUMNS, 2 * COLUMNS].into_iter().flat_map(|row| cell + row..cell + row + 3);
         let mut around = around.filter_map(|other| other.checked_sub(COLUMNS + 1)).filter(|&other| other < CELLS);
-        read::sigmoid(outputs[cell]) > FAINT && around.all(|other| outputs[other] <= outputs[cell])
+        sigmoid(outputs[cell]) > FAINT && around.all(|other| outputs[other] <= outputs[cell])
     };
     let candidate = |cell: usize| {
         let [_, x, y, cosine, sine, length, width, shear] = std::array::from_fn(|i| outputs[i * CELLS + cell].into());
@@ -87,7 +87,7 @@ fn search(finder: &Model, pyramid: &mut Pyramid, window: &Quad) -> Result<Vec<Ca
         let at = DVec2::new((cell % COLUMNS * CELL) as f64, (cell / COLUMNS * CELL) as f64) + DVec2::new(x, y) * width;
         let (across, down) = (-2.0 * width * (along.perp() + shear * along), 2.0 * length * along);
         let quad = Quad::parallelogram((at + 0.5) / INPUT - 0.5, across / INPUT, down / INPUT).moved(&window.0);
-        Candidate { quad, score: read::sigmoid(outputs[cell]) }
+        Candidate { quad, score: sigmoid(outputs[cell]) }
     };
     Ok((0..CELLS).filter(is_peak).map(candidate).collect())
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{find, read};
-use crate::vision::model::{BuiltIn, Model};
+use crate::vision::model::{BuiltIn, Nets};
 
 const FINDER: BuiltIn = BuiltIn {
     onnx: include_bytes!("../../../models/set-finder.onnx"),
@@ -16,14 +16,6 @@ const READER: BuiltIn = BuiltIn {
     shape: (read::WIDTH, read::HEIGHT, read::OUTPUTS),
 };
 
-pub struct Nets {
-    pub finder: Model,
-    pub reader: Model,
-}
-
-impl Nets {
-    pub fn with_files(paths: &[PathBuf]) -> Result<Self> {
-        let [finder, reader] = Model::pair([FINDER, READER], paths, "Set: `make set-models` makes them")?;
-        Ok(Self { finder, reader })
-    }
+pub fn open(paths: &[PathBuf]) -> Result<Nets> {
+    Nets::open([FINDER, READER], paths, "Set: `make set-models` makes them")
 }

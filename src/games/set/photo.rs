@@ -7,10 +7,10 @@ use serde_json::json;
 
 use super::card;
 use super::draw::{self, Placed};
-use super::nets::Nets;
 use super::read::{self, Reading};
-use super::{advise, find};
+use super::{advise, find, nets};
 use crate::games::{self, Description, Settings};
+use crate::vision::model::Nets;
 use crate::vision::{Picture, Pyramid};
 
 const NO_CARDS: &str = "no cards found: get them into the picture face up, from higher up if you can";
@@ -49,7 +49,7 @@ fn each_card_once(mut readings: Vec<Reading>) -> Vec<Placed> {
 
 impl games::Reader for Reader {
     fn open(settings: &Settings) -> Result<Self> {
-        Ok(Self { nets: Nets::with_files(&settings.models)?, hints: settings.hints })
+        Ok(Self { nets: nets::open(&settings.models)?, hints: settings.hints })
     }
 
     fn describe(&mut self, picture: &Arc<Picture>, annotate: bool) -> Result<Description> {

@@ -6,7 +6,7 @@ use glam::{DVec2, Vec3};
 use super::card::Card;
 use super::find::{self, Candidate};
 use crate::vision::model::Model;
-use crate::vision::{Picture, Pyramid, Quad};
+use crate::vision::{Picture, Pyramid, Quad, sigmoid};
 
 pub const WIDTH: usize = 96;
 pub const HEIGHT: usize = 128;
@@ -72,10 +72,6 @@ impl Reading {
 pub fn property_chance(logits: &[f32], property: usize, value: usize) -> f32 {
     let logits = &logits[1 + 3 * property..][..3];
     1.0 / logits.iter().map(|other| (other - logits[value]).exp()).sum::<f32>()
-}
-
-pub fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
 }
 
 fn logit(chance: f32) -> f32 {

@@ -6,11 +6,11 @@ use glam::DVec2;
 use super::draw::Placed;
 use super::event::{Correction, Event};
 use super::follow::{self, Follower};
-use super::nets::Nets;
 use super::record::Record;
 use super::track::Tracker;
-use super::{advise, find, photo, read, view};
+use super::{advise, find, nets, photo, read, view};
 use crate::games::{BoxedAdviser, Game, Settings, Work};
+use crate::vision::model::Nets;
 use crate::vision::motion::{Change, Motion};
 use crate::vision::{Frame, Pyramid};
 
@@ -66,7 +66,7 @@ impl Game for Watcher {
     fn open(settings: &Settings) -> Result<Self> {
         Ok(Self {
             players: settings.players.as_deref().map(follow::players).transpose().context("--players")?,
-            nets: Nets::with_files(&settings.models)?,
+            nets: nets::open(&settings.models)?,
             motion: Motion::default(),
             tracker: Tracker::default(),
             follower: Follower::default(),

@@ -105,7 +105,7 @@ pub fn gather(setup: &Setup, listener: impl Fn(usize, &[Entry<Event>]) + Clone +
             _ => Place { entries: place.entries + 1, ..place },
         });
         listener(board, &entries);
-        recorder.prefix = format!("Board {board}: ");
+        recorder.prefix = Some(format!("Board {board}: "));
         recorder.tell(move |entries| listener(board, entries));
         let remote = Arc::new(Remote { board, machine, link: link.clone(), heard: Mutex::default() });
         mirrors.insert(board, Mirror { remote, recorder, place, lags: VecDeque::new(), fault: None });

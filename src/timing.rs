@@ -1,3 +1,5 @@
+//! Where the time goes, for `--stats` and `bench`.
+
 use std::collections::BTreeMap;
 use std::time::Instant;
 
@@ -30,5 +32,5 @@ pub fn median_seconds<T>(work: impl Fn() -> T) -> f64 {
         std::hint::black_box(work());
         started.elapsed().as_secs_f32()
     };
-    super::median((0..51).map(once)).into()
+    crate::vision::median((0..51).map(once)).into()
 }

@@ -16,7 +16,7 @@ use subtle::ConstantTimeEq;
 
 use super::console::Console;
 use super::server;
-use super::show::Choice;
+use crate::broadcast::show::Choice;
 
 const SHORTEST_TOKEN: usize = 16;
 const LONGEST_REQUEST: usize = 64 << 10;

@@ -1,4 +1,4 @@
-//! The web server, and its public routes. It has a thread of its own, and no viewer can hold up another.
+//! The public routes. No viewer can hold up another.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener, ToSocketAddrs};
 use std::sync::Arc;
@@ -12,12 +12,11 @@ use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
-use axum::serve::ListenerExt;
 use tokio::sync::{Semaphore, watch};
 use tokio::time::timeout;
 
-use super::pieces;
-use super::show::{Choice, Round, Show};
+use super::{connections, pieces};
+use crate::broadcast::show::{Choice, Round, Show};
 
 pub const MOST_VIEWERS: usize = 900;
 /// A page that hears nothing for twice this long reconnects, and a viewer who takes nothing for as long is dropped.
@@ -83,12 +82,7 @@ impl Server {
             routes = routes.route(path, get(([(header::CONTENT_TYPE, kind)], text)));
         }
         let routes = routes.with_state(self.site).merge(more).layer(axum::middleware::map_response(guarded));
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        self.listener.set_nonblocking(true)?;
-        let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(self.listener) })?;
-        let listener = listener.tap_io(|stream| stream.set_nodelay(true).unwrap_or_default());
-        std::thread::spawn(move || runtime.block_on(async { axum::serve(listener, routes).await }));
-        Ok(())
+        connections::serve(self.listener, routes)
     }
 }
 

@@ -1,0 +1,7 @@
+//! The web server: public pages, and the operator's.
+
+mod connections;
+pub mod console;
+pub mod operator;
+mod pieces;
+pub mod server;
