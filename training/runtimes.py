@@ -22,7 +22,7 @@ def in_onnx_runtime(net: Path) -> float:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     session = onnxruntime.InferenceSession(net, options, providers=["CPUExecutionProvider"])
     (given,) = session.get_inputs()
-    picture = {given.name: np.full(given.shape, 128, np.float32)}
+    picture = {given.name: np.full([1, *given.shape[1:]], 128, np.float32)}
 
     def once() -> float:
         started = time.perf_counter()

@@ -65,13 +65,18 @@ fn cost(positions: &[Position]) -> Result<f64> {
     Ok(costs.iter().rev().take(2 * USUAL_MOVES).sum::<f64>() / (2 * USUAL_MOVES) as f64)
 }
 
-pub fn run(out: &mut impl Write) -> Result<()> {
+/// `whole_ply` is all that a ply costs in a game of usual length, pictures included.
+pub fn run(whole_ply: f64, out: &mut impl Write) -> Result<()> {
     let positions = long_game()?;
     let (long, usual) = (cost(&positions)?, cost(&positions[2 * (MANY_MOVES - USUAL_MOVES)..])?);
+    let ([long, usual, whole], ratio) =
+        ([long, usual, whole_ply].map(|seconds| 1000.0 * seconds), 1.0 + (long - usual) / whole_ply);
+    writeln!(
+        out,
+        "Deciding and recording a ply: {usual:.1} ms in {USUAL_MOVES} moves, {long:.1} ms at the end of {MANY_MOVES}"
+    )?;
     Ok(writeln!(
         out,
-        "Deciding and recording a ply: {:.2} ms in a game of {USUAL_MOVES} moves, {:.2} × that at the end of {MANY_MOVES}",
-        1000.0 * usual,
-        long / usual
+        "A ply with its pictures: {whole:.0} ms beyond decoding, and so {ratio:.2} × that at the end of {MANY_MOVES}"
     )?)
 }

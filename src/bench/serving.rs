@@ -13,6 +13,7 @@ use serde::de::IgnoredAny;
 use tungstenite::WebSocket;
 
 use super::{Trial, number, percentile};
+use crate::broadcast::tournament::STAGGER;
 use crate::games::chess::event::Event;
 use crate::journal::{self, Entry, Logged};
 
@@ -53,7 +54,7 @@ fn view(mut socket: WebSocket<TcpStream>) -> Arrivals {
     arrivals
 }
 
-/// Every board plays the same video, so all move at once. For each ten viewers, one more connects and never reads.
+/// Every board plays the same video, so their moves come close together. For each ten viewers, one more connects and never reads.
 pub fn run(video: &Path, boards: usize, viewers: usize, out: &mut impl Write) -> Result<()> {
     let (folder, mut plan) = (tempfile::tempdir()?, String::from("listen = '0'\n"));
     for board in 1..=boards {
@@ -73,7 +74,9 @@ pub fn run(video: &Path, boards: usize, viewers: usize, out: &mut impl Write) ->
         .map(|_| connect(&address).map(|socket| std::thread::spawn(|| view(socket))))
         .collect::<Result<Vec<_>>>()?;
     let seated = Timestamp::now();
-    std::thread::sleep(end.saturating_duration_since(Instant::now()) + Duration::from_secs(1));
+    std::thread::sleep(
+        end.saturating_duration_since(Instant::now()) + Duration::from_secs(1) + STAGGER * boards as u32,
+    );
     let stats = trial.interrupted()?;
 
     let mut logged = Arrivals::new();

@@ -13,7 +13,8 @@ use crate::games::{Game, Reader, Settings};
 
 const WINDOW_TRIAL: Duration = Duration::from_secs(20);
 
-pub fn run<G: Game>(source: &Path, out: &mut impl Write) -> Result<()> {
+/// Returns the seconds of CPU that watching adds to decoding, for each move that it logs.
+pub fn run<G: Game>(source: &Path, out: &mut impl Write) -> Result<f64> {
     let mut capture = Capture::open(Source::named(Some(source), G::DEMO)?)?;
     ensure!(!capture.live, "a live source cannot be timed: name a video");
     let (started, mut frames, mut last) = (ProcessTime::now(), 0.0, None);
@@ -22,8 +23,12 @@ pub fn run<G: Game>(source: &Path, out: &mut impl Write) -> Result<()> {
     }
     let (decoding, last) = (started.elapsed().as_secs_f64(), last.context("the video has no frames")?);
     let (folder, source) = (tempfile::tempdir()?, source.canonicalize().unwrap_or(source.into()));
-    let stats =
-        Trial::start(folder.path(), &["watch", "--game", G::NAME, "--headless", "--no-hints"], &source)?.finished()?;
+    let stats = Trial::start(
+        folder.path(),
+        &["watch", "--game", G::NAME, "--headless", "--no-hints", "--log", "log"],
+        &source,
+    )?
+    .finished()?;
     let [watching, squares, memory, first] =
         ["cpu_seconds", "squares_classified", "peak_megabytes", "first_news_seconds"].map(|name| number(&stats, name));
     writeln!(out, "{frames} frames of {}×{}, {:.0} s", last.size().x, last.size().y, last.at)?;
@@ -59,7 +64,8 @@ pub fn run<G: Game>(source: &Path, out: &mut impl Write) -> Result<()> {
     for (what, seconds) in reader.timings(&picture)? {
         writeln!(out, "{what}: {:.2} ms, {:.1} × decoding a frame", 1000.0 * seconds, seconds * frames / decoding)?;
     }
-    Ok(())
+    let moves = std::fs::read_to_string(folder.path().join("log"))?.matches(r#""event":"move""#).count();
+    Ok((watching - decoding) / moves.max(1) as f64)
 }
 
 /// With hints on, in a window on this display.

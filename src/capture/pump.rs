@@ -24,10 +24,13 @@ const BACKLOG: usize = 4;
 
 /// When `hurried`, a file plays at its own pace and frames that wait too long are dropped. The thread is never
 /// joined, as a dead camera must not hold up the end: it stops when the gauge is dropped.
-pub fn start(capture: Capture, hurried: bool) -> (Receiver<Result<Frame>>, Arc<Mutex<Gauge>>) {
+pub fn start(capture: Capture, hurried: bool, after: Duration) -> (Receiver<Result<Frame>>, Arc<Mutex<Gauge>>) {
     let ((sender, frames), gauge) = (crossbeam_channel::bounded(BACKLOG), Arc::default());
     let (overflow, weak) = (hurried.then(|| frames.clone()), Arc::downgrade(&gauge));
-    std::thread::spawn(move || run(capture, &sender, overflow.as_ref(), &weak));
+    std::thread::spawn(move || {
+        std::thread::sleep(after);
+        run(capture, &sender, overflow.as_ref(), &weak)
+    });
     (frames, gauge)
 }
 

@@ -16,8 +16,9 @@ use crate::vision::Image;
 
 /// What decoders usually give passes through untouched.
 const TO_PICTURES: &str = "videoconvert ! videoflip video-direction=auto ! videoconvert \
-    ! video/x-raw,format={I420,NV12,Y42B,Y444,BGRx} ! appsink name=pictures sync=false max-buffers=2";
+    ! video/x-raw,format={I420,NV12,Y42B,Y444,BGRx} ! appsink name=pictures sync=false max-buffers=1";
 const DECODER: &str = "uridecodebin name=decoder caps=\"video/x-raw(ANY)\" expose-all-streams=false";
+const MODEST_SIDE: i32 = 1280;
 
 #[derive(PartialEq)]
 enum Kind {
@@ -74,6 +75,9 @@ impl Video {
             if element.factory().is_some_and(|factory| factory.name() == "multipartdemux") {
                 element.set_property("single-stream", true);
             }
+            if element.factory().is_some_and(|factory| factory.name().starts_with("avdec_")) {
+                spare_threads(element);
+            }
         });
         let live = pipeline.set_state(State::Paused) == Ok(StateChangeSuccess::NoPreroll);
         // A failure to start is reported, with its cause, on the bus.
@@ -122,6 +126,21 @@ impl Video {
             None => Ok(()),
         }
     }
+}
+
+/// Each of libav's threads holds pictures of its own, and one thread is ample for a camera's.
+fn spare_threads(decoder: &gst::Element) -> Option<()> {
+    decoder.find_property("max-threads")?;
+    decoder.static_pad("sink")?.add_probe(gst::PadProbeType::EVENT_DOWNSTREAM, |pad, info| {
+        if let Some((gst::EventView::Caps(event), decoder)) = info.event().map(|event| event.view()).zip(pad.parent()) {
+            let side = |name| event.caps().structure(0).and_then(|format| format.get::<i32>(name).ok());
+            if side("width").zip(side("height")).is_some_and(|(width, height)| width.max(height) <= MODEST_SIDE) {
+                decoder.set_property("max-threads", 1);
+            }
+        }
+        gst::PadProbeReturn::Ok
+    });
+    Some(())
 }
 
 impl Feed for Video {

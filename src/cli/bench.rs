@@ -62,9 +62,9 @@ impl Job for &Arguments {
                 .iter()
                 .try_for_each(|&boards| serving::run(&source, boards.into(), self.viewers.into(), out));
         }
-        watching::run::<G>(&source, out)?;
+        let whole_ply = watching::run::<G>(&source, out)?;
         if self.game == Kind::Chess {
-            long_game::run(out)?;
+            long_game::run(whole_ply, out)?;
         }
         if self.window { watching::window::<G>(&source, out) } else { Ok(()) }
     }

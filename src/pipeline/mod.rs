@@ -6,7 +6,7 @@ mod threads;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use crossbeam_channel::{Sender, bounded};
@@ -102,7 +102,7 @@ impl<G: Game> Pipeline<G> {
         settings: Settings,
     ) -> Self {
         let pace = Pace { linger: settings.linger, hurried: capture.live || settings.realtime };
-        let (frames, gauge) = pump::start(capture, pace.hurried);
+        let (frames, gauge) = pump::start(capture, pace.hurried, Duration::ZERO);
         let shared = Arc::new(Shared {
             status: Mutex::new(Status {
                 frame: None,

@@ -24,6 +24,7 @@ use self::control::Control;
 use self::files::Files;
 use self::hub::Hub;
 use self::lichess::Pusher;
+pub use self::station::STAGGER;
 use self::station::{Camera, Handle};
 use super::plan::{Board, Plan, Setup};
 use super::web::operator;
@@ -84,7 +85,7 @@ pub fn start_machine(file: &Path, machine: &str) -> Result<Running> {
     // The publisher's copies may be in the same folder.
     setup.folder.push(format!("machine-{}", machine.replace(|letter: char| !letter.is_alphanumeric(), "-")));
     make_folder(&setup)?;
-    let boards: Handles = cameras(&setup, Some(&machine), |_, _| ())?.into_iter().flat_map(Camera::start).collect();
+    let boards = Camera::start_all(cameras(&setup, Some(&machine), |_, _| ())?);
     relay::send(&setup, &machine, boards.clone())?;
     Ok(Running { pages: None, boards })
 }
@@ -106,7 +107,7 @@ pub fn start(file: &Path) -> Result<Running> {
     };
     let cameras = cameras(&setup, None, listener.clone())?;
     let mut boards = relay::gather(&setup, listener)?;
-    boards.extend(cameras.into_iter().flat_map(Camera::start));
+    boards.extend(Camera::start_all(cameras));
     hub.lock().publish();
     let mut files = Files::new(&setup.folder);
     files.update(&site.now())?;

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Handles;
 use crate::broadcast::plan::{Board, Setup};
 use crate::capture::pump::{self, Gauge};
 use crate::capture::{Capture, Source};
@@ -24,6 +25,8 @@ use crate::vision::{Frame, Window};
 const PATIENCE: Duration = Duration::from_secs(10);
 /// Seconds between attempts to share out a picture in which a board is missing.
 const SHARING_INTERVAL: f64 = 3.0;
+/// Cameras start in turn, as the first picture of each has all its squares read.
+pub const STAGGER: Duration = Duration::from_millis(300);
 const PICTURE_WIDTH: usize = 640;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -114,10 +117,14 @@ impl Camera {
         Ok(Self { capture, stations })
     }
 
-    pub fn start(self) -> Vec<(usize, Arc<dyn Handle>)> {
+    pub fn start_all(cameras: Vec<Self>) -> Handles {
+        (0..).zip(cameras).flat_map(|(turn, camera)| camera.start(turn * STAGGER)).collect()
+    }
+
+    fn start(self, after: Duration) -> Vec<(usize, Arc<dyn Handle>)> {
         let (Self { capture, stations }, (errands, inbox)) = (self, crossbeam_channel::bounded(16));
         let source = capture.source().to_string();
-        let (frames, gauge) = pump::start(capture, true);
+        let (frames, gauge) = pump::start(capture, true, after);
         let handle = |station: &Station| {
             let (board, glimpse) = (station.board.number, station.glimpse.clone());
             (

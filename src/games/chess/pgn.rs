@@ -105,7 +105,7 @@ fn wrapped(tokens: impl Iterator<Item = String>) -> String {
     let mut lines: Vec<String> = Vec::new();
     for token in tokens {
         match lines.last_mut() {
-            Some(line) if line.len() + 1 + token.len() <= LINE_LENGTH => *line += &format!(" {token}"),
+            Some(line) if line.len() + 1 + token.len() <= LINE_LENGTH => line.extend([" ", &token]),
             _ => lines.push(token),
         }
     }

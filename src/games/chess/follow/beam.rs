@@ -77,9 +77,7 @@ impl Beam {
         let squares = |line: &Line| line.last().map(|ply| (ply.step.from, ply.step.to));
         let orientation = self.leader().orientation;
         for hypothesis in self.0.iter_mut().filter(|hypothesis| hypothesis.orientation == orientation) {
-            if hypothesis.line.backwards().find(|other| other.plies() == line.plies()).and_then(squares)
-                != squares(line)
-            {
+            if hypothesis.line.up_to(line.plies()).and_then(squares) != squares(line) {
                 hypothesis.account.cost += REVISION;
             }
         }

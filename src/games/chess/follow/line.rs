@@ -75,14 +75,19 @@ impl Line {
         self.backwards().take(count).filter_map(Line::last)
     }
 
+    /// Its beginning of this length, if it is that long.
+    pub fn up_to(&self, plies: usize) -> Option<&Line> {
+        self.backwards().nth(self.plies().checked_sub(plies)?)
+    }
+
     pub fn begins_with(&self, start: &Line) -> bool {
-        self.backwards().find(|line| line.plies() <= start.plies()) == Some(start)
+        self.up_to(start.plies()) == Some(start)
     }
 
     /// Whether this line makes the other's last move at the same ply, whatever came before.
     pub fn shares_last_move_of(&self, other: &Line) -> bool {
         let step = |line: &Line| line.last().map(|ply| ply.step);
-        self.backwards().find(|line| line.plies() == other.plies()).is_some_and(|line| step(line) == step(other))
+        self.up_to(other.plies()).is_some_and(|line| step(line) == step(other))
     }
 
     /// The number of plies before two lines part.

@@ -237,7 +237,7 @@ impl Play {
         if shared < self.announced.plies() {
             events.push(Event::Retract { ply: shared + 1 });
         }
-        if line.start() != self.announced.start() {
+        if shared == 0 && line.start() != self.announced.start() {
             events.push(self.game_event(&line));
         }
         let new: Vec<&Line> = line.backwards().take(line.plies() - shared).collect();

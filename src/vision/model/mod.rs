@@ -1,3 +1,7 @@
+//! Nets, run by Tract.
+
+mod convolution;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -67,8 +71,14 @@ impl Model {
             side.filter(|side| (1..=LONGEST_SIDE).contains(side)).context("its input is not a picture of fixed size")
         };
         let (height, width) = (side(2)?, side(3)?);
-        let model = model.with_input_fact(0, f32::fact([1, 3, height, width]).into())?;
-        Ok(Self { plan: model.into_optimized()?.into_runnable()?, width, height })
+        let mut model = model.with_input_fact(0, f32::fact([1, 3, height, width]).into())?.into_typed()?;
+        convolution::speed_up(&mut model)?;
+        let plan = model.into_optimized()?.into_runnable()?;
+        // Loading leaves several dead copies of the weights, which glibc would keep for good.
+        // SAFETY: it only gives back memory that is free.
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        let _ = unsafe { libc::malloc_trim(0) };
+        Ok(Self { plan, width, height })
     }
 
     /// Takes the red, green and blue planes in turn, and gives each output's values.
