@@ -28,7 +28,7 @@ pub fn names(text: &str) -> Result<Vec<String>> {
 }
 
 pub fn name(text: &str) -> Result<String> {
-    let name = text.trim().replace(char::is_control, " ");
+    let name = text.replace(char::is_control, " ").trim().to_string();
     ensure!((1..=LONGEST_NAME).contains(&name.chars().count()), "a name must have from 1 to {LONGEST_NAME} characters");
     Ok(name)
 }

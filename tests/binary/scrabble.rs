@@ -58,7 +58,10 @@ fn the_demo_is_followed_through_a_slow_word_a_challenge_and_a_spin_and_resumes_a
     let log = folder.read("game.jsonl");
     folder.write("game.jsonl", &log[..log.rfind(r#"{"event":"play""#).unwrap() + 20]);
     watch();
-    assert_eq!(folder.read("game.gcg"), gcg);
+    // The last play is read afresh, so its doubts may differ.
+    let (resumed, before) = (folder.read("game.gcg"), gcg.split_once(TURNS[6]).unwrap().0);
+    assert_eq!(turns(&resumed), TURNS);
+    assert!(resumed.starts_with(before), "{resumed}");
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn add(pairings: &mut Pairings, fields: &BTreeMap<String, String>, round: u32) -
     if ["bye", "spielfrei", "not paired"].contains(&black.to_lowercase().as_str()) {
         return Ok(());
     }
-    let elo = |name| field(name).and_then(|text| text.parse().ok()).filter(|&elo| elo > 0);
+    let elo = |name| field(name).and_then(rating);
     let result = field("result").map(result).transpose()?.flatten().map(String::from);
     let pairing =
         Pairing { white_elo: elo("whiteelo"), black_elo: elo("blackelo"), result, ..Pairing::of(white, black)? };
@@ -88,6 +88,13 @@ fn add(pairings: &mut Pairings, fields: &BTreeMap<String, String>, round: u32) -
         "round {round} has board {board} twice: number its boards from 1"
     );
     Ok(())
+}
+
+/// A spreadsheet may give it decimals, or part its thousands.
+fn rating(text: &str) -> Option<u16> {
+    let whole = text.rsplit_once(['.', ',']).filter(|(_, rest)| rest.len() < 3).map_or(text, |(whole, _)| whole);
+    let digits = whole.replace(|sign: char| sign.is_whitespace() || ",.'".contains(sign), "");
+    digits.parse().ok().filter(|&rating| rating > 0)
 }
 
 fn result(text: &str) -> Result<Option<&'static str>> {

@@ -27,6 +27,16 @@ fn a_spreadsheet_and_a_pairing_program_give_the_same_pairings() {
 }
 
 #[test]
+fn a_rating_and_a_name_survive_a_spreadsheets_formats() {
+    let read =
+        |rating| pairings::parse(&format!("White;Black;WhiteElo\nAnn\0;Bo;{rating}"), 1).unwrap()[&(1, 1)].clone();
+    for rating in ["1850", "1850.0", "1850,00", "1,850", "1.850", "1\u{a0}850", "1,850.00"] {
+        assert_eq!(read(rating), Pairing { white_elo: Some(1850), ..Pairing::of("Ann", "Bo").unwrap() }, "{rating}");
+    }
+    assert_eq!(["0", "unrated", ""].map(|rating| read(rating).white_elo), [None; 3]);
+}
+
+#[test]
 fn a_fault_in_pairings_names_its_line() {
     let fault = |file| listed(file).unwrap_err();
     assert!(fault("White,Black\n\nMüller, Anna,Bo").starts_with("line 3: it has more columns"));
