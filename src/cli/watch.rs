@@ -1,3 +1,4 @@
+use std::io::ErrorKind;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -93,7 +94,8 @@ struct Watch {
 pub fn run(arguments: Arguments) -> Result<()> {
     let interrupted = Arc::new(AtomicBool::new(false));
     let (game, source) = (arguments.models.game, arguments.source.clone());
-    let log = arguments.log.clone().unwrap_or_else(dated_log);
+    let dated = jiff::Zoned::now().strftime("kibitz-%Y-%m-%d-%H%M%S.jsonl").to_string();
+    let log = arguments.log.clone().unwrap_or(dated.into());
     let target = arguments.video_out.as_deref().map(Target::named).transpose()?;
     let server = arguments.listen.map(|address| Server::bind(address, true)).transpose()?;
     let site = server.as_ref().map(|server| server.site.clone());
@@ -146,7 +148,7 @@ impl Job for &mut Watch {
     fn run<G: Game>(self) -> Result<Next> {
         let settings = self.settings();
         options::refuse_other_flags::<G>(&settings);
-        let (log, record) = self.files(G::Record::EXTENSION);
+        let (mut log, mut record) = self.files(G::Record::EXTENSION);
         let [source, stats, calibration] =
             [&self.source, &self.arguments.stats, &settings.calibration].map(Option::as_deref);
         super::ensure_distinct(&[
@@ -159,6 +161,10 @@ impl Job for &mut Watch {
         ])?;
         let (mut game, adviser) = (G::open(&settings)?, settings.hints.then(|| G::adviser(&settings)).transpose()?);
         let mut capture = self.capture(G::DEMO)?;
+        if self.sittings == 0 && self.arguments.log.is_none() {
+            self.log = claim(&self.log);
+            (log, record) = self.files(G::Record::EXTENSION);
+        }
         let mut recorder = Recorder::<G>::open(&log, Some(&record))?;
         let (resume_at, delay) = (recorder.begin(capture.source())?, self.arguments.delay.unwrap_or(0));
         eprintln!("Watching {}. Log: {}  Record: {}", capture.source(), log.display(), record.display());
@@ -272,10 +278,12 @@ fn open_display(log: &Path, has_hints: bool) -> Option<Display> {
         .ok()
 }
 
-fn dated_log() -> PathBuf {
-    let now = jiff::Zoned::now().strftime("kibitz-%Y-%m-%d-%H%M%S").to_string();
-    let suffixes = std::iter::once(String::new()).chain((2..).map(|number| format!("-{number}")));
-    suffixes.map(|suffix| PathBuf::from(format!("{now}{suffix}.jsonl"))).find(|path| !path.exists()).unwrap_or_default()
+/// Creates a log of this name or the next free one, so that watchers started in the same second each get their own.
+fn claim(log: &Path) -> PathBuf {
+    let numbered = (2..).map(|number| format!("{}-{number}.jsonl", log.with_extension("").display()).into());
+    let is_taken =
+        |path: &PathBuf| std::fs::File::create_new(path).is_err_and(|cause| cause.kind() == ErrorKind::AlreadyExists);
+    std::iter::once(log.into()).chain(numbered).find(|path| !is_taken(path)).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -72,6 +72,21 @@ fn the_game_goes_on_from_a_log_torn_anywhere() {
 }
 
 #[test]
+fn watchers_started_together_each_get_their_own_files() {
+    let folder = Folder::new();
+    let video = folder.opening("null");
+    std::thread::scope(|scope| {
+        for _ in 0..3 {
+            scope.spawn(|| succeeds(&mut folder.kibitz(&["watch", video, "--no-hints"])));
+        }
+    });
+    let names =
+        std::fs::read_dir(folder.path("")).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
+    let records = Vec::from_iter(names.filter(|name| name.ends_with(".pgn")).map(|name| games(&folder.read(&name))));
+    assert_eq!(records, [["e4 e5 Nf3 d6 *"]; 3]);
+}
+
+#[test]
 fn files_are_dated_by_default_and_an_earlier_pgn_is_kept() {
     let folder = Folder::new();
     folder.write("club.pgn", "last week's games");

@@ -43,7 +43,10 @@ function tile(card) {
 function fitTiles() {
   const [count, height] = [cards.size, innerHeight - header.offsetHeight - 16];
   const widths = Array.from({ length: count }, (_, index) => Math.min((innerWidth - 32) / (index + 1), height / Math.ceil(count / (index + 1)) / 1.31) - 16);
-  main.style.setProperty("--tile", `${Math.floor(innerWidth < 700 ? (innerWidth - 48) / Math.min(count, 2) : Math.max(180, ...widths))}px`);
+  const width = Math.floor(innerWidth < 700 ? (innerWidth - 48) / Math.min(count, 2) : Math.max(180, ...widths));
+  const rows = Math.ceil(count / Math.max(1, Math.floor((innerWidth - 16) / (width + 16))));
+  main.style.setProperty("--tile", `${width}px`);
+  main.style.setProperty("--across", Math.ceil(count / rows));
 }
 
 function step(by) {
