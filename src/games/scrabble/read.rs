@@ -75,13 +75,15 @@ impl Glance {
     /// Raises the odds of a blank, and of a letter, against an empty square, by their logarithms.
     pub fn favour(&mut self, blank: f32, letter: f32) {
         let (tile, empty) = (self.tile, (1.0 - self.tile).max(1e-6));
+        // Having a tile's colour is no sign of having no letter, so a blank never gains on the letters.
+        let [favoured, among_tiles] = [blank, blank.min(letter)].map(|by| (self.seen_blank + by).exp());
         for (face, chance) in &mut self.faces {
-            *chance =
-                if *face == BLANK { (self.seen_blank + blank).exp() } else { *chance * tile / empty * letter.exp() };
+            *chance = if *face == BLANK { among_tiles } else { *chance * tile / empty * letter.exp() };
         }
-        let odds = self.faces.iter().map(|face| face.1).sum::<f32>().max(1e-20);
-        self.faces.iter_mut().for_each(|face| face.1 /= odds);
+        let total = self.faces.iter().map(|face| face.1).sum::<f32>().max(1e-20);
+        self.faces.iter_mut().for_each(|face| face.1 /= total);
         self.faces.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let odds = total - among_tiles + favoured;
         self.tile = odds / (1.0 + odds);
     }
 
@@ -218,4 +220,24 @@ pub fn squares(
 pub fn odds(outputs: &[f32], face: Option<char>, language: &Language) -> f32 {
     let chance = combined(&[Answer { quarters: 0, outputs: outputs.into() }], &classes(language)).chance(face);
     (chance + 1e-7).ln() - (1.0 - chance + 1e-7).ln()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn weighed(empty: f32, blank: f32, letter: f32, by: f32) -> Option<char> {
+        let tile = blank + letter;
+        let faces = vec![('A', letter / tile), (BLANK, blank / tile)];
+        let mut glance = Glance { tile, faces, seen_blank: (blank / empty).ln(), ..Glance::default() };
+        glance.favour(by, 0.0);
+        glance.face()
+    }
+
+    #[test]
+    fn a_tiles_colour_makes_a_blank_of_an_empty_square_but_not_of_a_faint_letter() {
+        assert_eq!(weighed(0.8, 0.19, 0.01, 0.0), None);
+        assert_eq!(weighed(0.8, 0.19, 0.01, 5.0), Some(BLANK));
+        assert_eq!(weighed(0.01, 0.09, 0.9, 5.0), Some('A'));
+    }
 }
