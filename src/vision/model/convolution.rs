@@ -82,17 +82,21 @@ impl Convolution {
         })
     }
 
-    fn pad(&self, input: &Tensor) -> TractResult<Vec<f32>> {
+    fn pad<'a>(&self, input: &'a Tensor) -> TractResult<Cow<'a, [f32]>> {
         let ([channels, height, width], [top, left]) = (self.padded, self.padding);
-        let (mut padded, (rows, columns)) =
-            (vec![0.0; channels * height * width], (input.shape()[2], input.shape()[3]));
-        let pictures = input.try_as_plain_ram()?.as_slice()?.chunks_exact(rows * columns);
-        for (target, picture) in padded.chunks_exact_mut(height * width).zip(pictures) {
-            for (target, row) in target[top * width..].chunks_exact_mut(width).zip(picture.chunks_exact(columns)) {
-                target[left..][..columns].copy_from_slice(row);
+        let (values, rows, columns) = (input.try_as_plain_ram()?.as_slice()?, input.shape()[2], input.shape()[3]);
+        if (rows, columns) == (height, width) {
+            return Ok(values.into());
+        }
+        let mut padded = Vec::with_capacity(channels * height * width);
+        for (channel, picture) in values.chunks_exact(rows * columns).enumerate() {
+            for (row, values) in picture.chunks_exact(columns).enumerate() {
+                padded.resize((channel * height + top + row) * width + left, 0.0);
+                padded.extend_from_slice(values);
             }
         }
-        Ok(padded)
+        padded.resize(channels * height * width, 0.0);
+        Ok(padded.into())
     }
 }
 

@@ -52,6 +52,18 @@ impl Nets {
     }
 }
 
+/// Left alone, glibc keeps the dead copies of the weights that loading leaves, and yet gives a large net's layers back
+/// to the system after every run. Fetching those again costs up to a third of the net's time.
+fn settle_heap() {
+    // SAFETY: these only say when memory that is free is given back.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::malloc_trim(0);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 8 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 24 << 20);
+    }
+}
+
 impl Model {
     pub fn open(path: &Path) -> Result<Self> {
         let name = path.display();
@@ -74,10 +86,7 @@ impl Model {
         let mut model = model.with_input_fact(0, f32::fact([1, 3, height, width]).into())?.into_typed()?;
         convolution::speed_up(&mut model)?;
         let plan = model.into_optimized()?.into_runnable()?;
-        // Loading leaves several dead copies of the weights, which glibc would keep for good.
-        // SAFETY: it only gives back memory that is free.
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        let _ = unsafe { libc::malloc_trim(0) };
+        settle_heap();
         Ok(Self { plan, width, height })
     }
 
