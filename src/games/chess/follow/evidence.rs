@@ -1,5 +1,7 @@
 //! What each cell's latest reading says against each possible occupant. Costs are in nats.
 
+use std::ops::Range;
+
 use shakmaty::{Bitboard, Board, Square};
 
 use crate::games::chess::grid::Orientation;
@@ -28,6 +30,8 @@ const UNSTIRRED_COST: f32 = 3.5;
 const OUT_OF_ORDER_COST: f32 = 5.0;
 /// Seconds by which a slight change may be read late.
 const READING_LAG: f64 = 0.5;
+/// Seconds from lifting a captured piece to putting the capturer down.
+const LONGEST_CAPTURE: f64 = 3.0;
 
 pub type Costs = [f32; COVERED];
 
@@ -45,6 +49,16 @@ struct Cell {
     former: Costs,
     /// What it seems to hold got there between these times.
     arrived: (f64, f64),
+}
+
+impl Cell {
+    /// A capture often begins with lifting the victim, so that brief emptiness is no evidence against its classes.
+    fn lifted_before(&self, next: &Cell) -> Range<usize> {
+        let victim = side_of(if next.sides[1] > next.sides[2] { 7 } else { 1 });
+        let was_there = self.former[victim.clone()].iter().any(|&cost| cost < TELLING);
+        let was_emptied = self.sides[0] > 0.5 && next.read_at - self.arrived.1 < LONGEST_CAPTURE;
+        if was_there && was_emptied && next.sides[0] < 0.5 { victim } else { 0..0 }
+    }
 }
 
 /// How a game stands with the evidence.
@@ -93,7 +107,9 @@ impl Evidence {
             new.former = old.costs;
             new.arrived = (hidden_since.min(at - READING_LAG), at);
         }
-        std::array::from_fn(|class| new.costs[class] - (1.0 - novelty * lasted) * old.costs[class])
+        let lifted = old.lifted_before(new);
+        let kept = |class: usize| if lifted.contains(&class) { 0.0 } else { novelty * lasted };
+        std::array::from_fn(|class| new.costs[class] - (1.0 - kept(class)) * old.costs[class])
     }
 
     /// As `replace`, when the picture is the same and only our understanding of it has changed.

@@ -21,6 +21,8 @@ struct Table {
     shown: [Option<usize>; 64],
     orientation: Orientation,
     always_empty: Bitboard,
+    /// A square whose piece is hard to see, and the chance that it reads as empty.
+    faint: Option<(Square, f32)>,
     misread: Option<(Square, Piece)>,
     at: f64,
 }
@@ -43,6 +45,7 @@ impl Table {
             shown: [None; 64],
             orientation,
             always_empty: Bitboard::EMPTY,
+            faint: None,
             misread: None,
             at: 0.0,
         }
@@ -72,6 +75,9 @@ impl Table {
             let changes = Square::ALL.into_iter().filter_map(|square| {
                 let class = class_of(self.board.piece_at(square).filter(|_| !self.always_empty.contains(square)));
                 let mut logits = [0.0; CLASSES];
+                if let Some((_, chance)) = self.faint.filter(|faint| faint.0 == square) {
+                    logits[0] = 10.0 + (chance / (1.0 - chance)).ln();
+                }
                 logits[class] = 10.0;
                 let cell = self.orientation.cell(square);
                 (self.shown[cell].replace(class) != Some(class))
@@ -247,6 +253,20 @@ fn a_capture_in_two_steps_shows_no_other_move() {
         assert_eq!(table.games(), ["e4 d5 exd5"]);
         assert_eq!(table.moves_ever_announced(), 3, "{actions}");
     }
+}
+
+#[test]
+fn lifting_the_victim_first_does_not_undo_the_half_seen_move_that_brought_it() {
+    let mut table = Table::after("e4 e5 Nf3");
+    for (chance_of_empty, moves) in [(0.78, "g5 d3"), (0.5, "d6")] {
+        table.faint = Some((Square::G5, chance_of_empty));
+        [Square::G5, Square::G6].into_iter().for_each(|passed| table.shown[table.orientation.cell(passed)] = None);
+        table.play(moves);
+    }
+    table.faint = None;
+    table.handle("g5", 1.5);
+    table.handle("f3g5 b8c6", 2.0);
+    assert_eq!(table.games(), ["e4 e5 Nf3 g5 d3 d6 Nxg5 Nc6"]);
 }
 
 #[test]
