@@ -230,8 +230,8 @@ fn the_operator_runs_a_round_from_the_page_and_hears_from_lichess() {
     wait_until("the pieces to be set up", || hall.count(log, "game") == 2);
     let mut browser = Browser::open(&hall.url(&format!("/operator#{TOKEN}")));
     browser.click("Start round 1", &[]);
+    wait_until("two games without the warm-up", || games(&web::get(&hall.url("/games.pgn"))) == ["*", "*"]);
     browser.shows(".station .caption span:first-child", &["Board 2", "Board 1"]);
-    assert_eq!(games(&web::get(&hall.url("/games.pgn"))), ["*", "*"]);
     play(1..=4);
     wait_until("an evaluation", || web::get(&hall.url("/state.json")).contains("centipawns"));
 
