@@ -19,9 +19,24 @@ from .photos import Photo, read_folder
 from .positions import labels_of
 from .raster import Rasteriser
 from .scene import Camera, Look, Standing, aim_camera, direction, random_look, random_tips, stand
+from .styles import restyled
 from .surfaces import blemished
+from .surroundings import clutter, glaring, lined_up
 
 NETS = ["squares", "pieces", "end-to-end"]
+Views = dict[tuple[float, float], float]  # ranges of the camera's elevation in degrees, and their shares
+# Most users film from low beside the board.
+PIECE_VIEWS: Views = {(15, 35): 0.45, (35, 65): 0.37, (65, 89.9): 0.18}
+# From above, little but a comparison tells kinds apart, so these keep more high views.
+KIN_VIEWS: Views = {(18, 35): 0.3, (35, 65): 0.35, (65, 89.9): 0.35}
+# A low camera nearly always sees something behind the board. Glare and reflections need varnish, so they are rarer.
+CLUTTERED_SHARE, LINED_UP_SHARE, GLARING_SHARE, POLISHED_SHARE = 0.6, 0.3, 0.2, 0.15
+# In squares: how far up the picture a tall piece reaches from a low camera, over the empty squares behind it.
+TALL_PIECE_REACH = 1.6
+
+
+def any_elevation(rng: Generator, views: Views) -> float:
+    return rng.uniform(*list(views)[rng.choice(len(views), p=list(views.values()))])
 
 
 def shaken(rng: Generator, corners: np.ndarray) -> np.ndarray:
@@ -76,11 +91,18 @@ class Studio:
         position: dict[int, chess.Piece],
         painted: float = 0.05,
         azimuth: float | None = None,
+        varied: bool = False,
     ) -> np.ndarray:
         if azimuth is None:
             azimuth = rng.uniform(0, 360) if rng.random() < 0.45 else 90 * rng.integers(4) + rng.normal(0, 6)
         camera = aim_camera(rng, size, azimuth, elevation, rng.uniform(0.85, 1.06))
         look, sloppiness = random_look(rng, self.families), rng.uniform(0.04, 0.14)
+        beside = []
+        if varied:
+            look = restyled(rng, look)
+            look.ground = glaring(rng, look.ground) if rng.random() < GLARING_SHARE else look.ground
+            look.polish = rng.uniform(0.08, 0.3) if rng.random() < POLISHED_SHARE else 0
+            beside = lined_up(rng) if rng.random() < LINED_UP_SHARE else []
         look.tips = random_tips(rng, look.colours, painted)
         if rng.random() < 0.3:
             look.ground = blemished(rng, look.ground)
@@ -89,8 +111,12 @@ class Studio:
             look.meshes = [mesh * stoutness for mesh in look.meshes]
         self.rasteriser.dress(under_one_lamp(rng, look) if rng.random() < 0.2 else look, camera)
         pieces = [stand(rng, piece, square, sloppiness) for square, piece in position.items()]
-        self.rasteriser.set_still(pieces + captured(rng)[: rng.integers(8)])
+        self.rasteriser.set_still(pieces + (beside or captured(rng)[: rng.integers(8)]))
         return labels_of(position)
+
+    def photograph(self, rng: Generator) -> np.ndarray:
+        things = clutter(rng, self.rasteriser.camera) if rng.random() < CLUTTERED_SHARE else []
+        return degrade(rng, self.rasteriser.frame(things, [])[0], 0.5)
 
     def squares(self, rng: Generator) -> Examples:
         elevation = rng.uniform(*[(14, 28), (28, 60), (60, 89.9)][rng.choice(3, p=[0.36, 0.32, 0.32])])
@@ -105,24 +131,23 @@ class Studio:
         return square_crops(SQUARE, degrade(rng, picture), corners)[keep], labels[keep]
 
     def pieces(self, rng: Generator) -> Examples:
-        elevation = rng.uniform(*[(20, 35), (35, 65), (65, 89.9)][rng.choice(3, p=[0.17, 0.53, 0.3])])
+        elevation = any_elevation(rng, PIECE_VIEWS)
         size = [(800, 600), (640, 480), (448, 336)][rng.choice(3, p=[0.55, 0.33, 0.12])]
-        labels, camera = self.set_up(rng, size, elevation, self.position(rng, 0.6)), self.rasteriser.camera
-        picture = degrade(rng, self.rasteriser.frame([], [])[0], 0.5)
-        corners = shaken(rng, camera.corners())
+        labels = self.set_up(rng, size, elevation, self.position(rng, 0.6), varied=True)
+        picture, corners = self.photograph(rng), shaken(rng, self.rasteriser.camera.corners())
         crops = square_crops(PIECE, picture, corners)
         busy_floor = crops[:, 80:92, 22:42].mean(3).std((1, 2)) > 14
         keep = rng.random(64) < np.maximum(worth_keeping(labels, corners, size), 0.3 * busy_floor)
         return crops[keep], labels[keep]
 
     def kin(self, rng: Generator) -> Examples:
-        """Several pieces of each kind, mostly from above, where only a comparison within the set tells them apart."""
-        elevation = rng.uniform(*[(25, 45), (45, 70), (70, 89.9)][rng.choice(3, p=[0.15, 0.35, 0.5])])
+        """Several pieces of each kind, to be told apart by comparing them within the set."""
+        elevation = any_elevation(rng, KIN_VIEWS)
         size = [(800, 600), (640, 480)][rng.integers(2)]
         squares = rng.choice(64, 6 * OF_A_KIND, replace=False).tolist()
         position = {square: chess.Piece(1 + at // OF_A_KIND, at % 2 == 0) for at, square in enumerate(squares)}
-        labels = self.set_up(rng, size, elevation, position, painted=0.35)
-        picture = degrade(rng, self.rasteriser.frame([], [])[0], 0.5)
+        labels = self.set_up(rng, size, elevation, position, painted=0.35, varied=True)
+        picture = self.photograph(rng)
         return square_crops(PIECE, picture, shaken(rng, self.rasteriser.camera.corners()))[squares], labels[squares]
 
     def whole(self, rng: Generator) -> Examples:
@@ -137,7 +162,7 @@ def worth_keeping(labels: np.ndarray, corners: np.ndarray, size: tuple[int, int]
     feet = transforms @ [*PIECE.foot, 1]
     offsets = np.linalg.inv(transforms[:, :, :2]) @ (feet[labels > 0] - feet[:, None]).transpose(0, 2, 1)
     aside, nearer = offsets.transpose(1, 0, 2) / PIECE.pixels_per_square
-    behind = ((np.abs(aside) < 0.5) & (nearer > 0) & (nearer < 1.1)).any(1)
+    behind = ((np.abs(aside) < 0.5) & (nearer > 0) & (nearer < TALL_PIECE_REACH)).any(1)
     return np.where(labels == 0, np.where(behind, 0.25, 0.04), np.where(labels % 6 == 1, 0.7, 1))
 
 

@@ -135,9 +135,13 @@ def random_set(rng: Generator, families: list[list[Mesh]]) -> list[Mesh]:
             other = families[rng.integers(len(families))][kind]
             shape = other if kind == 1 or rng.random() < 0.5 else spliced(shape, other, 0.4)
         shapes.append(warped(shape, rng.normal(0, 0.07, 3), rng.normal(0, 0.03)))
+    return [shaded_by_overhangs(shape) for shape in sized(rng, shapes)]
+
+
+def sized(rng: Generator, shapes: list[Mesh]) -> list[Mesh]:
+    """Gives six pieces, each one unit high and wide, the proportions of a set."""
     tall = rng.uniform(1.15, 1.95)
     heights = tall * (HEIGHTS[0] + rng.random() * np.ptp(HEIGHTS, axis=0)) * rng.uniform(0.96, 1.04, 6)
     wide = np.clip(tall * rng.uniform(0.36, 0.48), 0.52, 0.82)
     widths = wide * (WIDTHS[0] + rng.random() * np.ptp(WIDTHS, axis=0)) * rng.uniform(0.96, 1.04, 6)
-    sized = (placed(shape, (w, w, h), (0, 0, 0)) for shape, w, h in zip(shapes, widths, heights, strict=True))
-    return [shaded_by_overhangs(shape) for shape in sized]
+    return [placed(shape, (w, w, h), (0, 0, 0)) for shape, w, h in zip(shapes, widths, heights, strict=True)]

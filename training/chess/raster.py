@@ -1,5 +1,7 @@
 """Draws scenes with OpenGL. Mesa's software driver is enough."""
 
+from dataclasses import replace
+
 import cv2
 import moderngl
 import numpy as np
@@ -23,7 +25,8 @@ void main() {
     gl_Position = view * vec4(world, 1);
 }"""
 SOLID = """#version 330
-uniform vec3 eye, key, fill, colour, tip;
+uniform vec3 eye, key, fill, colour, tip, band_colour, bands;
+uniform vec4 carving;
 uniform float ambient, gloss, shininess, grain, tip_height, marked, waxiness;
 in vec3 world, facing, local;
 in float openness;
@@ -32,6 +35,13 @@ void main() {
     vec3 n = normalize(facing), v = normalize(eye - world);
     if (dot(n, v) < -0.2) n = -n;
     vec3 paint = local.z > tip_height ? tip : colour;
+    if (marked == 0 && local.z < bands.z && fract(local.z / bands.x) < bands.y) paint = band_colour;
+    if (marked == 0 && local.z < carving.w) {
+        float phase = carving.y * atan(local.y, local.x) + carving.z * local.z;
+        vec3 across = normalize(carving.y * cross(vec3(0, 0, 1), n) + vec3(0, 0, 0.2 * carving.z + 0.01));
+        n = normalize(n + carving.x * sin(phase) * across);
+        paint *= 1 - 0.5 * carving.x * smoothstep(0.3, 1, cos(phase));
+    }
     paint *= 1 + grain * sin(47 * local.x + 29 * local.y + 3 * sin(7 * local.z + 19 * local.y));
     float sky = (0.72 + 0.28 * n.z) * min(1, 0.7 + world.z) * (0.75 + 0.25 * abs(dot(n, v)));
     float lit = openness * (ambient * 1.25 * sky + max(0, dot(n, key)) + max(0, dot(n, fill)));
@@ -46,16 +56,18 @@ void main() {
 GROUND = """#version 330
 uniform sampler2D surface, shade;
 uniform vec3 eye, key;
-uniform float glare, margin;
+uniform float glare, margin, polish;
 in vec3 world, facing, local;
 out vec4 pixel;
 void main() {
     vec2 at = (world.xy + margin) / (8 + 2 * margin);
     vec3 paint = texture(surface, at).rgb;
     float shine = pow(max(0, dot(reflect(normalize(world - eye), facing), normalize(key))), 14);
-    pixel = vec4(sqrt(paint * paint * 2 * texture(shade, at).r + glare * shine), 0);
+    pixel = vec4(sqrt(paint * paint * 2 * texture(shade, at).r + glare * shine), polish);
 }"""
 SHADE_TEXELS = 24
+# Lets through as much as the fourth channel says, and leaves that channel clear for marking limbs.
+SEE_THROUGH = moderngl.ONE_MINUS_SRC_ALPHA, moderngl.SRC_ALPHA, moderngl.ZERO, moderngl.ZERO
 
 
 def ground_light(look: Look, pieces: list[Standing], outlines: list[np.ndarray]) -> np.ndarray:
@@ -133,7 +145,9 @@ class Rasteriser:
         view = np.array([(2 * x + depth) / width - depth, (2 * y + depth) / height - depth, 1.01 * depth, depth])
         view[2, 3] -= 1.0
         shared = {"view": view, "eye": camera.eye, "key": look.lights[0]}
-        self.assign(self.ground, **shared, model=np.eye(4), glare=look.glare, margin=MARGIN)
+        self.assign(self.ground, **shared, model=np.eye(4), glare=look.glare, margin=MARGIN, polish=look.polish)
+        self.assign(self.solid, carving=np.array(look.carving), bands=np.array(look.bands[1:]))
+        self.assign(self.solid, band_colour=look.bands.colour)
         self.assign(self.solid, **shared, fill=look.lights[1], ambient=look.ambient, shininess=look.shininess)
         self.ground["shade"] = 1
 
@@ -169,12 +183,19 @@ class Rasteriser:
         self.still.clear(0.35, 0.36, 0.38, 0)
         for standing in pieces:
             self.draw_piece(standing, marked=0)
+            if self.look.polish:
+                self.draw_piece(replace(standing, tilt=np.pi), marked=0)
         light = ground_light(self.look, pieces, self.outlines)
         shade = self.gl.texture(light.shape, 1, light.tobytes())
         shade.repeat_x = shade.repeat_y = False
         self.surface.use(0)
         shade.use(1)
+        if self.look.polish:
+            # The pieces were drawn again upside down below the table, and show through it as reflections.
+            self.gl.enable(moderngl.BLEND)
+            self.gl.blend_func = SEE_THROUGH  # type: ignore[assignment]
         self.table.render()
+        self.gl.disable(moderngl.BLEND)
 
     def with_dark_hollows(self, pixels: np.ndarray) -> np.ndarray:
         """Darkens what lies a little deeper than its surroundings. From above, little else shows a piece's shape."""

@@ -1,6 +1,7 @@
 """What stands where: the set, the lights, the camera and the pieces."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import chess
 import numpy as np
@@ -30,6 +31,24 @@ class Standing:
     tilt: float = 0.0
 
 
+class Carving(NamedTuple):
+    """Flutes, rings or a spiral, drawn as shading alone."""
+
+    depth: float = 0
+    around: int = 0  # grooves around the piece
+    upward: float = 0  # radians of the pattern to a square of height
+    top: float = 0
+
+
+class Bands(NamedTuple):
+    """Painted or burnt rings."""
+
+    colour: np.ndarray = np.zeros(3)
+    spacing: float = 1
+    share: float = 0  # of the surface below `top`
+    top: float = 0
+
+
 @dataclass
 class Look:
     meshes: list[Mesh]
@@ -45,6 +64,9 @@ class Look:
     waxiness: float
     hollows: float
     tips: dict[chess.Piece, np.ndarray]  # colours of painted tops
+    carving: Carving = field(default_factory=Carving)
+    bands: Bands = field(default_factory=Bands)
+    polish: float = 0  # how strongly the board mirrors the pieces
 
 
 def direction(azimuth: float, elevation: float) -> np.ndarray:
