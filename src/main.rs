@@ -1,17 +1,18 @@
 mod bench;
-mod broadcast;
 mod canvas;
 mod capture;
 mod cli;
-mod display;
 mod evaluate;
 #[cfg(test)]
 mod fuzz;
 mod games;
 mod journal;
-mod pipeline;
+mod outlets;
+mod table;
 mod text;
 mod timing;
+mod tournament;
+mod ui;
 mod vision;
 
 fn main() -> std::process::ExitCode {

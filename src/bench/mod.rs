@@ -1,8 +1,6 @@
 //! Benchmarks. Each runs the real commands, and gives its times as ratios to another in the same run.
 
-pub mod clip;
-pub mod long_game;
-pub mod serving;
+pub mod chess;
 pub mod watching;
 
 use std::path::{Path, PathBuf};

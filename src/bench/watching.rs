@@ -52,7 +52,7 @@ pub fn run<G: Game>(source: &Path, out: &mut impl Write) -> Result<f64> {
     writeln!(out, "Peak memory: {memory:.0} MB")?;
 
     let (started, picture) = (Instant::now(), last.picture());
-    let mut reader = G::Reader::open(&Settings::default())?;
+    let mut reader = G::reader(&Settings::default())?;
     if reader.describe(&picture, false).is_ok() {
         let seconds = started.elapsed().as_secs_f64();
         writeln!(

@@ -3,7 +3,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::bench::{clip, long_game, serving, watching};
+use crate::bench::chess::{clip, long_game, serving};
+use crate::bench::watching;
 use crate::games::{Game, Job, Kind};
 use crate::timing::median_seconds;
 use crate::vision::model::Model;

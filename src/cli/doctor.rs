@@ -1,10 +1,10 @@
 use std::io::Write;
-use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 
+use super::options::{GameFlags, OptionSet};
 use crate::capture::{Capture, Source};
-use crate::games::chess::advise::Adviser;
+use crate::games::{Game, Job, Kind};
 
 /// What each job needs of GStreamer, with the set of plugins that has it.
 const ELEMENTS: [(&str, &[(&str, &str)]); 3] = [
@@ -29,15 +29,24 @@ const ELEMENTS: [(&str, &[(&str, &str)]); 3] = [
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The UCI engine to check [default: Stockfish]
-    #[arg(long, value_name = "PATH")]
-    engine: Option<PathBuf>,
+    #[command(flatten)]
+    flags: GameFlags<DoctorFlags>,
+}
+
+struct DoctorFlags;
+
+impl OptionSet for DoctorFlags {
+    type Of<G: Game> = G::DoctorOptions;
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let plugins = ELEMENTS.map(|(job, needs)| (job, elements(needs)));
-    let checks =
-        [("Camera", camera()), ("Engine", engine(arguments)), ("Display", display())].into_iter().chain(plugins);
+    let mut checks = vec![("Camera", camera())];
+    for game in Kind::ALL {
+        checks.extend(game.run(arguments)?);
+    }
+    checks.push(("Display", display()));
+    checks.extend(plugins);
     let mut faults = 0;
     for (what, outcome) in checks {
         faults += usize::from(outcome.is_err());
@@ -52,9 +61,12 @@ fn camera() -> Result<String> {
     Ok(format!("{} gives pictures", Capture::open(Source::named(None, &[])?)?.source()))
 }
 
-fn engine(arguments: &Arguments) -> Result<String> {
-    let hint = Adviser::new(arguments.engine.as_deref())?.hint_in(&Default::default())?;
-    Ok(format!("it would open with {}", hint.context("it finds no move")?.san))
+impl Job for &Arguments {
+    type Output = Result<Vec<(&'static str, Result<String>)>>;
+
+    fn run<G: Game>(self) -> Self::Output {
+        Ok(G::checks(&self.flags.of::<G>()?))
+    }
 }
 
 fn display() -> Result<String> {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::options::{self, Reading};
+use super::options::{self, GameFlags, Models, OptionSet};
 use crate::evaluate::report::{self, Case};
 use crate::evaluate::{Examiner, Example, Figures, Illustration};
-use crate::games::{Game, Job, Reader};
+use crate::games::{Game, Job, Settings};
 use crate::vision::photo;
 
 const UNREAD_PICTURE_WIDTH: usize = 800;
@@ -29,24 +29,27 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    reading: Reading,
-    /// The tiles, where a label names no language [default: en]
-    #[arg(long, value_name = "CODE", help_heading = "Scrabble")]
-    language: Option<PathBuf>,
+    models: Models,
+    #[command(flatten)]
+    flags: GameFlags<EvalFlags>,
+}
+
+struct EvalFlags;
+
+impl OptionSet for EvalFlags {
+    type Of<G: Game> = G::EvalOptions;
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    arguments.reading.models.game.run(arguments)
+    arguments.models.game.run(arguments)
 }
 
 impl Job for &Arguments {
     type Output = Result<()>;
 
     fn run<G: Game>(self) -> Result<()> {
-        let mut settings = self.reading.settings();
-        settings.words.language = self.language.clone();
-        options::refuse_other_flags::<G>(&settings);
-        evaluate(&G::Reader::open(&settings)?, self)
+        let options = self.flags.only_of::<G>()?.into();
+        evaluate(&G::reader(&Settings { models: self.models.model.clone(), hints: false, options })?, self)
     }
 }
 

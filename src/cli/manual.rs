@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 #[derive(clap::Args)]
@@ -10,13 +9,13 @@ pub struct Arguments {
     folder: PathBuf,
 }
 
-pub fn run(Arguments { folder }: &Arguments) -> Result<()> {
-    let write = || {
+pub fn run(Arguments { folder }: &Arguments, mut commands: clap::Command) -> Result<()> {
+    let mut write = || {
         std::fs::create_dir_all(folder)?;
-        clap_mangen::generate_to(super::Command::command(), folder)?;
+        clap_mangen::generate_to(commands.clone(), folder)?;
         let shells = [Shell::Bash, Shell::Zsh, Shell::Fish].into_iter();
         shells
-            .map(|shell| clap_complete::generate_to(shell, &mut super::Command::command(), "kibitz", folder))
+            .map(|shell| clap_complete::generate_to(shell, &mut commands, "kibitz", folder))
             .collect::<Result<Vec<_>, _>>()
     };
     write().map(drop).with_context(|| format!("cannot write in {}", folder.display()))

@@ -1,12 +1,12 @@
 //! The command line: a file for each command.
 
 mod bench;
-mod calibrate;
 mod cameras;
 mod doctor;
 mod eval;
 mod manual;
 mod options;
+mod own_commands;
 mod read;
 mod replay;
 mod review;
@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -27,8 +27,6 @@ enum Command {
     Watch(Box<watch::Arguments>),
     /// Read the position in photos, and suggest a move
     Read(Box<read::Arguments>),
-    /// Learn a chess set from its start position
-    Calibrate(Box<calibrate::Arguments>),
     /// List cameras and their formats
     Cameras,
     /// Print a logged game, or export it
@@ -57,23 +55,34 @@ impl std::fmt::Display for Reported {
     }
 }
 
-pub fn run() -> ExitCode {
-    let command = Command::parse();
+/// Every command, the games' own included.
+fn commands() -> clap::Command {
+    own_commands::added_to(Command::command())
+}
+
+fn dispatch() -> Result<()> {
+    let matches = commands().get_matches();
     // Our own threads use the cores; OpenCV's pool would only compete with them.
-    let outcome = opencv::core::set_num_threads(1).map_err(Into::into).and_then(|()| match command {
+    opencv::core::set_num_threads(1)?;
+    if let Some(outcome) = own_commands::run(&matches) {
+        return outcome;
+    }
+    match Command::from_arg_matches(&matches)? {
         Command::Watch(arguments) => watch::run(*arguments),
         Command::Read(arguments) => read::run(&arguments),
-        Command::Calibrate(arguments) => calibrate::run(&arguments),
         Command::Eval(arguments) => eval::run(&arguments),
         Command::Cameras => cameras::run(),
         Command::Replay(arguments) => replay::run(&arguments),
         Command::Review(arguments) => review::run(&arguments),
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Doctor(arguments) => doctor::run(&arguments),
-        Command::Manual(arguments) => manual::run(&arguments),
+        Command::Manual(arguments) => manual::run(&arguments, commands()),
         Command::Bench(arguments) => bench::run(&arguments),
-    });
-    match outcome {
+    }
+}
+
+pub fn run() -> ExitCode {
+    match dispatch() {
         Err(error) if error.is::<Reported>() => ExitCode::FAILURE,
         Err(error)
             if error.downcast_ref::<std::io::Error>().is_none_or(|io| io.kind() != std::io::ErrorKind::BrokenPipe) =>

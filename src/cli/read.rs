@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
-use shakmaty::Color;
 
-use super::options::{self, Hints, Known, Reading};
-use crate::games::{Description, Game, Job, Reader, Settings, Words};
+use super::options::{self, GameFlags, Hints, Models, OptionSet};
+use crate::games::{Description, Game, Job, Reader, Settings};
 use crate::vision::{Picture, photo};
 
 #[derive(clap::Args)]
@@ -23,35 +22,30 @@ pub struct Arguments {
     #[arg(long, value_name = "FOLDER")]
     annotate: Option<PathBuf>,
     #[command(flatten)]
-    reading: Reading,
+    models: Models,
     #[command(flatten)]
     hints: Hints,
-    /// The side to move, white or black [default: a best move for each]
-    #[arg(long, value_name = "SIDE", value_parser = side, help_heading = "Chess")]
-    turn: Option<Color>,
     #[command(flatten)]
-    known: Known,
-    #[command(flatten)]
-    words: Words,
-    /// How many plays to give [default: 10, or all with --json]
-    #[arg(long, value_name = "COUNT", help_heading = "Scrabble", value_parser = clap::value_parser!(u16).range(1..))]
-    top: Option<u16>,
+    flags: GameFlags<ReadFlags>,
+}
+
+struct ReadFlags;
+
+impl OptionSet for ReadFlags {
+    type Of<G: Game> = G::ReadOptions;
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    arguments.reading.models.game.run(arguments)
+    arguments.models.game.run(arguments)
 }
 
 impl Job for &Arguments {
     type Output = Result<()>;
 
     fn run<G: Game>(self) -> Result<()> {
-        let (hints, engine) = (!self.hints.no_hints, self.hints.engine.clone());
-        let Known { corners, white_side } = self.known;
-        let (turn, words, top) = (self.turn, self.words.clone(), self.top);
-        let settings = Settings { hints, engine, corners, white_side, turn, words, top, ..self.reading.settings() };
-        options::refuse_other_flags::<G>(&settings);
-        let mut reader = G::Reader::open(&settings)?;
+        let options = self.flags.only_of::<G>()?;
+        let mut reader =
+            G::reader(&Settings { models: self.models.model.clone(), hints: !self.hints.no_hints, options })?;
         // An annotated picture must replace neither a photo nor one written before it.
         let mut taken = self.images.iter().flat_map(|image| image.canonicalize()).collect();
         let (progress, mut unread) = (options::progress(self.images.len())?, 0);
@@ -102,12 +96,4 @@ fn save(annotated: &Picture, folder: &Path, image: &Path, taken: &mut HashSet<Pa
     let mut paths = suffixes.map(|suffix| folder.join(format!("{stem}-read{suffix}.jpg")));
     let path = paths.find(|path| taken.insert(path.clone())).unwrap_or_default();
     std::fs::write(path, annotated.jpeg(90)?).map_err(fault)
-}
-
-fn side(text: &str) -> Result<Color, &'static str> {
-    match text.trim().to_lowercase().as_str() {
-        "w" | "white" => Ok(Color::White),
-        "b" | "black" => Ok(Color::Black),
-        _ => Err("give white or black"),
-    }
 }

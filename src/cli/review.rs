@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::broadcast::review;
-use crate::broadcast::web::server;
 use crate::journal;
+use crate::ui::web::{review, server};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use serde_json::json;
 
-use crate::broadcast::{plan, tournament};
+use crate::tournament::{self, plan};
 
 #[derive(clap::Args)]
 pub struct Arguments {

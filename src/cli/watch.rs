@@ -7,18 +7,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use glam::DVec2;
 use serde_json::json;
 
-use super::options::{self, Hints, Models};
-use crate::broadcast::video::{Studio, Target};
-use crate::broadcast::web::server::{self, Server, Site};
-use crate::broadcast::{delay, single};
+use super::options::{GameFlags, Hints, Models, OptionSet};
 use crate::capture::{Capture, Source, camera};
-use crate::display::{Display, Next};
-use crate::games::{Game, Job, Kind, Record, Settings, Words, view};
-use crate::pipeline::{self, Pipeline, Recorder};
-use crate::text;
+use crate::games::{Game, Job, Kind, Record, Settings, view};
+use crate::outlets::video::{Studio, Target};
+use crate::outlets::{delay, single};
+use crate::table as pipeline;
+use crate::table::{Pipeline, Recorder};
+use crate::ui::web::server::{self, Server, Site};
+use crate::ui::window::{Display, Next};
 
 /// A camera that one pipeline has just let go of may still be busy.
 const CAMERA_RELEASE: Duration = Duration::from_secs(3);
@@ -57,23 +56,8 @@ pub struct Arguments {
     models: Models,
     #[command(flatten)]
     hints: Hints,
-    /// White's name, for the PGN
-    #[arg(long, value_name = "NAME", value_parser = text::name, help_heading = "Chess")]
-    white: Option<String>,
-    /// Black's name, for the PGN
-    #[arg(long, value_name = "NAME", value_parser = text::name, help_heading = "Chess")]
-    black: Option<String>,
-    /// Begin from this position [default: the one in the picture]
-    #[arg(long, value_name = "FEN", help_heading = "Chess")]
-    start: Option<String>,
-    /// The board's four outer corners in pixels, going round, instead of finding and tracking it
-    #[arg(long, value_name = "X,Y,X,Y,X,Y,X,Y", value_parser = options::corners, allow_hyphen_values = true)]
-    corners: Option<[DVec2; 4]>,
-    /// The players' names, with commas between
-    #[arg(long, value_name = "NAMES", help_heading = "Set and Scrabble")]
-    players: Option<String>,
     #[command(flatten)]
-    words: Words,
+    flags: GameFlags<WatchFlags>,
 }
 
 /// A run of `watch`, through any changes of game and camera.
@@ -89,6 +73,12 @@ struct Watch {
     site: Option<Arc<Site>>,
     target: Option<Target>,
     studio: Option<Studio>,
+}
+
+struct WatchFlags;
+
+impl OptionSet for WatchFlags {
+    type Of<G: Game> = G::WatchOptions;
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
@@ -146,11 +136,10 @@ impl Job for &mut Watch {
     type Output = Result<Next>;
 
     fn run<G: Game>(self) -> Result<Next> {
-        let settings = self.settings();
-        options::refuse_other_flags::<G>(&settings);
+        let settings = self.settings::<G>()?;
         let (mut log, mut record) = self.files(G::Record::EXTENSION);
-        let [source, stats, calibration] =
-            [&self.source, &self.arguments.stats, &settings.calibration].map(Option::as_deref);
+        let (source, stats, calibration) =
+            (self.source.as_deref(), self.arguments.stats.as_deref(), G::input_file(&settings.options));
         super::ensure_distinct(&[
             source,
             Some(&log),
@@ -159,7 +148,7 @@ impl Job for &mut Watch {
             calibration,
             self.arguments.video_out.as_deref(),
         ])?;
-        let (mut game, adviser) = (G::open(&settings)?, settings.hints.then(|| G::adviser(&settings)).transpose()?);
+        let (mut game, adviser) = (G::observer(&settings)?, settings.hints.then(|| G::adviser(&settings)).transpose()?);
         let mut capture = self.capture(G::DEMO)?;
         if self.sittings == 0 && self.arguments.log.is_none() {
             self.log = claim(&self.log);
@@ -170,7 +159,7 @@ impl Job for &mut Watch {
         eprintln!("Watching {}. Log: {}  Record: {}", capture.source(), log.display(), record.display());
         capture.skip_to(resume_at);
         self.site.clone().map(|site| single::publish(site, &log, &mut recorder, delay)).transpose()?;
-        recorder.write(game.resume(recorder.record())?, resume_at)?;
+        recorder.write(G::resume(&mut game, recorder.record())?, resume_at)?;
         if self.sittings == 0 {
             let has_video = self.site.is_some() || self.target.is_some();
             self.studio = has_video.then(|| Studio::open(self.site.clone(), self.target.clone(), delay)).transpose()?;
@@ -215,23 +204,19 @@ impl Job for &mut Watch {
 
 impl Watch {
     /// The command line speaks of the game that it names, and its corners of the source that it names.
-    fn settings(&self) -> Settings {
-        let Arguments { models, hints, white, black, start, corners, players, words, source, .. } = &self.arguments;
+    fn settings<G: Game>(&self) -> Result<Settings<G::WatchOptions>> {
+        let Arguments { models, hints, flags, source, .. } = &self.arguments;
         if self.game != models.game {
-            return Settings { hints: !hints.no_hints, ..Settings::default() };
+            return Ok(Settings { hints: !hints.no_hints, ..Settings::default() });
         }
-        let at_first = |value: &Option<String>| value.clone().filter(|_| self.sittings == 0);
-        Settings {
-            hints: !hints.no_hints,
-            engine: hints.engine.clone(),
-            corners: corners.filter(|_| self.source == *source),
-            white: at_first(white),
-            black: at_first(black),
-            start: at_first(start),
-            players: at_first(players),
-            words: Words { rack: at_first(&words.rack), ..words.clone() },
-            ..models.settings()
+        let mut options = flags.only_of::<G>()?;
+        if self.sittings > 0 {
+            G::forget_start(&mut options);
         }
+        if self.source != *source {
+            G::forget_camera(&mut options);
+        }
+        Ok(Settings { models: models.model.clone(), hints: !hints.no_hints, options })
     }
 
     /// The log and the record. A game that is switched to gets its own, beside the first game's log.

@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use anyhow::Result;
+
 use super::*;
 use crate::journal::{self, Log};
 

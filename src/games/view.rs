@@ -2,34 +2,42 @@
 
 use glam::DVec2;
 
-use super::Game;
 use crate::canvas::Canvas;
 use crate::canvas::panel::Panel;
 use crate::vision::Homography;
 
-pub trait View<G: Game>: Default {
+pub trait View: Default {
+    type Record;
+    type Sight;
+    type Correction;
+
     /// Its own keys and their meanings. H, G, V, S and Q are the window's, and C where there is a board to pin.
     const KEYS: &[(&str, &str)];
     /// For a game with a board: the correction that puts its corners at given pixels.
-    const PIN: Option<Pin<G::Correction>> = None;
+    const PIN: Option<Pin<Self::Correction>> = None;
+
+    /// For video, which others may see while the game lasts.
+    fn public() -> Self {
+        Self::default()
+    }
 
     /// `letter` is in lower case.
-    fn press(&mut self, letter: char, scene: &Scene<G>) -> Option<Request<G::Correction>>;
-    fn draw_on_table(&self, canvas: &mut Canvas, to_window: &Homography, scene: &Scene<G>);
+    fn press(&mut self, letter: char, scene: &Scene<Self>) -> Option<Request<Self::Correction>>;
+    fn draw_on_table(&self, canvas: &mut Canvas, to_window: &Homography, scene: &Scene<Self>);
     /// The panel is free from its top down to `bottom`.
-    fn draw_panel(&self, panel: &mut Panel, bottom: f64, scene: &Scene<G>);
-    fn status(&self, scene: &Scene<G>) -> Line;
+    fn draw_panel(&self, panel: &mut Panel, bottom: f64, scene: &Scene<Self>);
+    fn status(&self, scene: &Scene<Self>) -> Line;
 
-    fn corners(_sight: &G::Sight) -> Option<[DVec2; 4]> {
+    fn corners(_sight: &Self::Sight) -> Option<[DVec2; 4]> {
         None
     }
 }
 
 pub type Pin<Correction> = fn([[f64; 2]; 4]) -> Correction;
 
-pub struct Scene<'a, G: Game> {
-    pub record: &'a G::Record,
-    pub sight: &'a G::Sight,
+pub struct Scene<'a, V: View> {
+    pub record: &'a V::Record,
+    pub sight: &'a V::Sight,
     pub hints: Hints,
     /// Why the adviser has stopped, if it has.
     pub hint_trouble: Option<&'a str>,

@@ -48,6 +48,11 @@ pub enum Common {
 }
 
 impl<Event> Entry<Event> {
+    #[cfg(test)]
+    pub fn for_test(event: Event, at: f64) -> Self {
+        Self::batch([Logged::Game(event)], at).remove(0)
+    }
+
     /// Entries that are written together share a time, and no other entries of this process have it.
     pub fn batch(events: impl IntoIterator<Item = Logged<Event>>, at: f64) -> Vec<Self> {
         static LAST: Mutex<Timestamp> = Mutex::new(Timestamp::MIN);

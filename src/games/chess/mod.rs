@@ -1,23 +1,12 @@
-//! Chess: find the board, read its squares, follow the game, advise, record and draw.
+//! Chess. Each part imports only from those before it: rules, see, follow, record, show.
 
-pub mod advise;
-mod board;
-pub mod card;
-mod crop;
-pub mod draw;
-pub mod edit;
-pub mod event;
-pub mod find;
+mod calibrate;
 pub mod follow;
-pub mod grid;
-pub mod learn;
-mod nets;
-pub mod pgn;
-pub mod photo;
-pub mod read;
+mod game;
+pub mod options;
 pub mod record;
-mod revise;
 pub mod rules;
-mod uci;
-mod view;
-pub mod watch;
+pub mod see;
+pub mod show;
+
+pub use self::game::Chess;

@@ -1,24 +1,11 @@
-//! Scrabble: find the grid, read tiles, follow and score plays, advise, record and draw.
+//! Scrabble. Each part imports only from those before it: rules, see, follow, record, show.
 
-mod advise;
-mod blanks;
-mod board;
-mod draw;
-mod event;
-mod examine;
-mod find;
 mod follow;
-mod gcg;
-mod generate;
-mod language;
-mod lexicon;
-mod nets;
-mod photo;
-mod rack;
-mod read;
+mod game;
+mod options;
 mod record;
 mod rules;
-mod scan;
-mod track;
-mod view;
-pub mod watch;
+mod see;
+mod show;
+
+pub use self::game::Scrabble;

@@ -1,16 +1,11 @@
-//! Set: find the cards, read them, follow deals and takes, advise, record and draw.
+//! Set. Each part imports only from those before it: rules, see, follow, record, show.
 
-mod advise;
-mod card;
-mod draw;
-mod event;
-mod examine;
-mod find;
 mod follow;
-mod nets;
-mod photo;
-mod read;
+mod game;
+mod options;
 mod record;
-mod track;
-mod view;
-pub mod watch;
+mod rules;
+mod see;
+mod show;
+
+pub use self::game::Set;

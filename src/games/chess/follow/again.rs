@@ -1,29 +1,27 @@
 //! Decodes the rest of a game again, from the readings in its log, after a person has corrected a move.
 
-use jiff::Timestamp;
 use shakmaty::Square;
 
 use super::beam::Beam;
 use super::evidence::Evidence;
 use super::line::Line;
-use crate::games::chess::grid::Orientation;
-use crate::games::chess::learn::Chances;
-use crate::games::chess::read::class_of;
-use crate::games::chess::record::GameRecord;
 use crate::games::chess::rules::{Position, Step, differences};
+use crate::games::chess::see::grid::Orientation;
+use crate::games::chess::see::learn::Chances;
+use crate::games::chess::see::read::class_of;
 
 /// The squares that were read in one frame.
 pub struct Seen {
     pub squares: Vec<(Square, Chances)>,
     pub at: f64,
-    pub time: Timestamp,
+    /// Its place in the log.
+    pub line: usize,
 }
 
-/// The moves that follow `step`, which is played in `position` and takes the place of the game's move at `index`.
-pub fn decode(position: &Position, step: Step, game: &GameRecord, index: usize, seen: &[Seen]) -> Vec<Step> {
+/// The moves that follow `step`, which is played in `position` and takes the place of a recorded move.
+/// `began` is the place in the log of the move before, and `done` that of the move replaced.
+pub fn decode(position: &Position, step: Step, began: usize, done: usize, seen: &[Seen]) -> Vec<Step> {
     let (after, orientation, mut evidence) = (position.after(step), Orientation::default(), Evidence::default());
-    let began = index.checked_sub(1).map_or(game.began, |last| game.moves[last].seen);
-    let done = game.moves.get(index).map_or(Timestamp::MAX, |old| old.seen);
     let mut beam = Beam::new(vec![(0.0, orientation, Line::starting_at(after.clone()))]);
     let (mut plies, mut clock, mut last_at) = (0, 0.0, 0.0);
     for frame in seen {
@@ -34,7 +32,7 @@ pub fn decode(position: &Position, step: Step, game: &GameRecord, index: usize, 
             let costs = evidence.replace(orientation.cell(*square), chances, clock, clock);
             beam.charge(orientation.cell(*square), &costs);
         }
-        if frame.time <= done {
+        if frame.line <= done {
             // The person's word on the move's own squares outweighs the camera's.
             for square in differences(position.board(), after.board()) {
                 let holds = class_of(after.board().piece_at(square));
@@ -44,10 +42,10 @@ pub fn decode(position: &Position, step: Step, game: &GameRecord, index: usize, 
                 );
             }
         }
-        if frame.time <= began {
+        if frame.line <= began {
             evidence.set_freshness(0.0);
         }
-        if frame.time >= done {
+        if frame.line >= done {
             beam.search(&evidence);
         }
         if std::mem::replace(&mut plies, beam.leader().line.plies()) < plies {

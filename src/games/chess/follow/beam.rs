@@ -7,9 +7,9 @@ use shakmaty::{Bitboard, Board, Color, Role, Square, attacks};
 
 use super::evidence::{Account, Costs, Evidence};
 use super::line::Line;
-use crate::games::chess::grid::Orientation;
-use crate::games::chess::read::class_of;
 use crate::games::chess::rules::{PROMOTIONS, Step};
+use crate::games::chess::see::grid::Orientation;
+use crate::games::chess::see::read::class_of;
 
 // Prices, against about 6 for each square that clearly changed.
 const LEGAL: f32 = 3.0;

@@ -3,12 +3,12 @@
 use shakmaty::Board;
 
 use super::Follower;
+use super::event::{Correction, Event};
 use super::line::Line;
 use super::play::Play;
-use crate::games::chess::event::{Correction, Event};
-use crate::games::chess::grid::Orientation;
-use crate::games::chess::learn::Learner;
 use crate::games::chess::rules::Position;
+use crate::games::chess::see::grid::Orientation;
+use crate::games::chess::see::learn::Learner;
 
 impl Follower {
     /// The error says, to the user, why nothing was changed.

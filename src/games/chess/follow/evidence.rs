@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use shakmaty::{Bitboard, Board, Square};
 
-use crate::games::chess::grid::Orientation;
-use crate::games::chess::learn::Chances;
-use crate::games::chess::read::{COVERED, class_of, side_of};
 use crate::games::chess::rules::differences;
+use crate::games::chess::see::grid::Orientation;
+use crate::games::chess::see::learn::Chances;
+use crate::games::chess::see::read::{COVERED, class_of, side_of};
 
 /// No single reading is trusted beyond this, so a move always needs more than one square's word.
 const MOST_COST: f32 = 6.0;

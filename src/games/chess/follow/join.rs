@@ -3,13 +3,13 @@
 use shakmaty::{Bitboard, Board, Color, Square};
 
 use super::Follower;
+use super::event::Event;
 use super::line::Line;
 use super::play::{Moment, Play};
-use crate::games::chess::event::Event;
-use crate::games::chess::grid::Orientation;
-use crate::games::chess::photo::{SURE, Verdict};
-use crate::games::chess::read::{class_of, side_of};
 use crate::games::chess::rules::Position;
+use crate::games::chess::see::grid::Orientation;
+use crate::games::chess::see::photo::{SURE, Verdict};
+use crate::games::chess::see::read::{class_of, side_of};
 
 /// A game is lost with this many squares against it, or this many plies unseen in a gap.
 const LOST: f32 = 2.8;

@@ -3,6 +3,7 @@
 pub mod again;
 mod beam;
 mod correct;
+pub mod event;
 mod evidence;
 mod join;
 mod line;
@@ -10,19 +11,19 @@ mod play;
 mod recognise;
 #[cfg(test)]
 mod tests;
+pub mod watch;
 
 use shakmaty::{Bitboard, Board, Rank, Square};
 
+use self::event::Event;
 use self::evidence::Evidence;
 use self::join::Candidate;
 use self::line::Line;
 use self::play::{Moment, Play};
-use super::event::Event;
-use super::grid::Orientation;
-use super::learn::Learner;
-use super::read::{COVERED, Reading};
-use super::record::GameRecord;
-use super::rules::{Position, differences};
+use super::see::grid::Orientation;
+use super::see::learn::Learner;
+use super::see::read::{COVERED, Reading};
+use crate::games::chess::rules::{GameRecord, Position, differences};
 
 /// Seconds after which a hand that rests on the board no longer holds up decisions.
 const RESTING_HAND: f64 = 1.5;
@@ -131,7 +132,7 @@ impl Follower {
         self.play.as_ref().is_some_and(|play| play.in_disorder(&self.evidence))
     }
 
-    pub fn chances(&self, reading: &Reading) -> super::learn::Chances {
+    pub fn chances(&self, reading: &Reading) -> super::see::learn::Chances {
         self.learner.chances(reading)
     }
 

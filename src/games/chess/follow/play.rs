@@ -3,12 +3,12 @@
 use shakmaty::{Bitboard, Board, Color, KnownOutcome, Square, attacks};
 
 use super::beam::{Beam, Start};
+use super::event::Event;
 use super::evidence::Evidence;
 use super::line::Line;
 use super::recognise;
-use crate::games::chess::event::{Ending, Event};
-use crate::games::chess::grid::Orientation;
-use crate::games::chess::rules::differences;
+use crate::games::chess::rules::{Ending, differences};
+use crate::games::chess::see::grid::Orientation;
 
 /// Below this confidence a move is flagged as doubtful.
 const DOUBTFUL: f32 = 0.8;

@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Board, Color, KnownOutcome, Role, Square};
 
 use super::evidence::{Account, Evidence};
 use super::line::Line;
-use crate::games::chess::grid::Orientation;
+use crate::games::chess::see::grid::Orientation;
 
 /// Costs of a light square at a1, of a mirrored picture, and of both, which is how swapped kings and queens look.
 const LIGHT_CORNER: f32 = 4.0;

@@ -3,11 +3,11 @@
 use anyhow::{Context, Result, bail, ensure};
 use unicode_normalization::UnicodeNormalization;
 
-use super::super::board::{BLANK, Square, Tile};
-use super::super::event::{Correction, Event, Laid};
-use super::super::record::Action;
-use super::super::{lexicon, rack, rules};
 use super::Follower;
+use super::event::{Correction, Event, Laid};
+use crate::games::scrabble::record::Action;
+use crate::games::scrabble::rules::board::{BLANK, Square, Tile};
+use crate::games::scrabble::rules::{self, lexicon, rack};
 use crate::text;
 
 impl Follower {

@@ -1,22 +1,24 @@
 //! From what the squares seem to hold to plays, withdrawals and new games.
 
 mod correct;
+pub mod event;
 mod separate;
 mod spell;
 #[cfg(test)]
 mod tests;
+pub mod watch;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::board::{self, Board, SQUARES, Square, Tile};
-use super::event::{Event, Laid};
-use super::lexicon::Lexicon;
-use super::read::{Glance, SURE};
+use self::event::{Event, Laid};
 use super::record::Record;
+use super::rules::board::{self, Board, SQUARES, Square, Tile};
+use super::rules::lexicon::Lexicon;
 use super::rules::{RACK, Tiles};
+use super::see::read::{Glance, SURE};
 
 /// Seconds of rest that end a play: one that looks whole, one that makes an unlisted word, and any.
 const QUIET: f64 = 2.5;

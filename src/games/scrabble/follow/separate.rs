@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::super::board::{ACROSS, BLANK, Board, DOWN, Square, Tile};
-use super::super::rules::{Play, RACK, Tiles};
 use super::{Follower, SLOWEST};
+use crate::games::scrabble::rules::board::{ACROSS, BLANK, Board, DOWN, Square, Tile};
+use crate::games::scrabble::rules::{Play, RACK, Tiles};
 
 /// Prices are natural logarithms of odds.
 const PLAY: f32 = 4.0;

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use super::super::advise;
-use super::super::board::{BLANK, Board, Square, Tile};
-use super::super::event::{Event, Laid};
-use super::super::read::SURE;
-use super::super::rules::{Play, Tiles};
 use super::Follower;
+use super::event::{Event, Laid};
+use crate::games::scrabble::record::advise;
+use crate::games::scrabble::rules::board::{BLANK, Board, Square, Tile};
+use crate::games::scrabble::rules::{Play, Tiles};
+use crate::games::scrabble::see::read::SURE;
 
 /// Natural logarithms of odds.
 const UNLISTED_WORD: f32 = 2.0;

@@ -1,11 +1,13 @@
 //! Turns cards that come and go into deals and takes. It knows nothing of pictures but where each card lay.
 
+pub mod event;
+pub mod watch;
 use anyhow::{Context, Result, ensure};
 
-use super::card::{self, Card, DECK_SIZE};
-use super::draw::Placed;
-use super::event::{Correction, Event};
+use self::event::{Correction, Event};
 use super::record::{MOST_PLAYERS, Record};
+use super::rules::card::{self, Card, DECK_SIZE};
+use super::show::draw::Placed;
 use crate::text;
 
 /// Seconds for which no other card may have gone, before cards are logged as a set, as three that are none,

@@ -4,13 +4,13 @@ mod joining;
 
 use shakmaty::Piece;
 
+use super::event::Correction;
 use super::*;
 use crate::games::Record as _;
-use crate::games::chess::event::Correction;
-use crate::games::chess::photo::{Guess, Verdict};
-use crate::games::chess::read::{CLASSES, class_of};
 use crate::games::chess::record::Record;
-use crate::journal::{Entry, Logged};
+use crate::games::chess::see::photo::{Guess, Verdict};
+use crate::games::chess::see::read::{CLASSES, class_of};
+use crate::journal::Entry;
 
 struct Table {
     follower: Follower,
@@ -63,7 +63,7 @@ impl Table {
 
     fn log(&mut self, events: Vec<Event>) {
         for event in events {
-            self.record.apply(&Entry::batch([Logged::Game(event.clone())], self.at)[0]).unwrap();
+            self.record.apply(&Entry::for_test(event.clone(), self.at)).unwrap();
             self.events.push(event);
         }
     }

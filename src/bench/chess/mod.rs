@@ -1,0 +1,5 @@
+//! Benchmarks that only chess has.
+
+pub mod clip;
+pub mod long_game;
+pub mod serving;

@@ -1,0 +1,159 @@
+//! The lines of a chess log. docs/log-format.md describes them, and they are a promise.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use shakmaty::Square;
+
+use crate::games::chess::rules::Ending;
+use crate::games::chess::see::learn::Chances;
+
+const CLASS_LETTERS: &str = ".PNBRQKpnbrqk#";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    Players {
+        white: Option<String>,
+        black: Option<String>,
+    },
+    Game {
+        fen: String,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        colours_swapped: bool,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        from_picture: bool,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        doubtful: Vec<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        picture: Option<String>,
+    },
+    Board {
+        corners: [[f64; 2]; 4],
+    },
+    BoardLost,
+    Evidence {
+        squares: BTreeMap<String, BTreeMap<char, f32>>,
+    },
+    Move {
+        ply: usize,
+        uci: String,
+        san: String,
+        fen: String,
+        confidence: f32,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        illegal: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        picture: Option<String>,
+    },
+    Retract {
+        ply: usize,
+    },
+    Doubt {
+        ply: usize,
+        squares: Vec<String>,
+        reason: String,
+    },
+    Correction(Correction),
+    Result {
+        result: String,
+        by: Ending,
+    },
+    Hint(Hint),
+    /// A person's change to the game that is `back` before the last.
+    Edit {
+        back: usize,
+        #[serde(flatten)]
+        change: Change,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "change", rename_all = "snake_case")]
+pub enum Change {
+    /// These take the place of that ply and all after it.
+    Moves {
+        ply: usize,
+        moves: Vec<String>,
+    },
+    Confirm {
+        ply: usize,
+    },
+    Names {
+        white: Option<String>,
+        black: Option<String>,
+    },
+    Result {
+        result: Option<String>,
+    },
+    /// These lead to the next game, which becomes part of this one.
+    Join {
+        moves: Vec<String>,
+    },
+    Split {
+        ply: usize,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub enum Correction {
+    Undo,
+    Move { text: String },
+    NewGame,
+    SwapSides,
+    Corners { corners: [[f64; 2]; 4] },
+    FindBoard,
+    Position { fen: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hint {
+    pub fen: String,
+    pub uci: String,
+    pub san: String,
+    pub score: Score,
+    pub line: Vec<String>,
+}
+
+/// From White's side.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Score {
+    Centipawns(i32),
+    Mate(i32),
+}
+
+impl std::fmt::Display for Score {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match *self {
+            Self::Centipawns(centipawns) => write!(formatter, "{:+.1}", f64::from(centipawns) / 100.0),
+            Self::Mate(moves) if moves > 0 => write!(formatter, "White mates in {moves}"),
+            Self::Mate(moves) => write!(formatter, "Black mates in {}", moves.unsigned_abs()),
+        }
+    }
+}
+
+impl Event {
+    pub fn game(fen: String) -> Self {
+        Self::Game { fen, colours_swapped: false, from_picture: false, doubtful: Vec::new(), picture: None }
+    }
+
+    /// The reverse of `evidence`, but for its rounding.
+    pub fn chances(squares: &BTreeMap<String, BTreeMap<char, f32>>) -> Result<Vec<(Square, Chances)>> {
+        let letters = Vec::from_iter(CLASS_LETTERS.chars());
+        let chances = |likely: &BTreeMap<char, f32>| {
+            std::array::from_fn(|class| likely.get(&letters[class]).map_or(1e-4, |chance| chance.max(1e-4)))
+        };
+        squares.iter().map(|(square, likely)| Ok((square.parse()?, chances(likely)))).collect()
+    }
+
+    pub fn evidence(seen: impl Iterator<Item = (Square, Chances)>) -> Self {
+        let likely = |chances: Chances| {
+            let rounded = chances.map(|chance| (chance * 1000.0).round() / 1000.0);
+            CLASS_LETTERS.chars().zip(rounded).filter(|(_, chance)| *chance > 0.0).collect()
+        };
+        Self::Evidence { squares: seen.map(|(square, chances)| (square.to_string(), likely(chances))).collect() }
+    }
+}

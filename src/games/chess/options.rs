@@ -1,0 +1,99 @@
+//! The flags of chess.
+
+use std::path::PathBuf;
+
+use shakmaty::Color;
+
+use crate::games::options::Pinned;
+use crate::text;
+
+#[derive(Clone, Default, clap::Args)]
+pub struct WatchOptions {
+    /// White's name, for the PGN
+    #[arg(long, value_name = "NAME", value_parser = text::name, help_heading = "Chess")]
+    pub white: Option<String>,
+    /// Black's name, for the PGN
+    #[arg(long, value_name = "NAME", value_parser = text::name, help_heading = "Chess")]
+    pub black: Option<String>,
+    /// Begin from this position [default: the one in the picture]
+    #[arg(long, value_name = "FEN", help_heading = "Chess")]
+    pub start: Option<String>,
+    /// A set that `calibrate` has learnt
+    #[arg(long, value_name = "FILE", help_heading = "Chess")]
+    pub calibration: Option<PathBuf>,
+    #[command(flatten)]
+    pub engine: EngineOption,
+    #[command(flatten)]
+    pub pinned: Pinned,
+}
+
+#[derive(Clone, Default, clap::Args)]
+pub struct ReadOptions {
+    #[command(flatten)]
+    pub reading: EvalOptions,
+    /// The side to move, white or black [default: a best move for each]
+    #[arg(long, value_name = "SIDE", value_parser = side, help_heading = "Chess")]
+    pub turn: Option<Color>,
+    #[command(flatten)]
+    pub engine: EngineOption,
+    #[command(flatten)]
+    pub known: Known,
+}
+
+#[derive(Clone, Default, clap::Args)]
+pub struct EvalOptions {
+    /// A set that `calibrate` has learnt
+    #[arg(long, value_name = "FILE", help_heading = "Chess")]
+    pub calibration: Option<PathBuf>,
+    /// How to read [default: squares]
+    #[arg(long, ignore_case = true, requires_if("end-to-end", "model"), help_heading = "Chess")]
+    pub method: Option<Method>,
+}
+
+impl From<EvalOptions> for ReadOptions {
+    fn from(reading: EvalOptions) -> Self {
+        Self { reading, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Default, clap::Args)]
+pub struct EngineOption {
+    /// The UCI engine that gives hints [default: Stockfish]
+    #[arg(long = "engine", id = "engine", value_name = "PATH", help_heading = "Chess")]
+    pub path: Option<PathBuf>,
+}
+
+/// What the user knows of a photo.
+#[derive(Clone, Copy, Default, clap::Args)]
+pub struct Known {
+    /// The edge of the picture at which White sits [default: worked out]
+    #[arg(long, value_name = "EDGE", ignore_case = true, help_heading = "Chess")]
+    pub white_side: Option<Edge>,
+    #[command(flatten)]
+    pub pinned: Pinned,
+}
+
+/// An edge of the picture.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Edge {
+    Bottom,
+    Left,
+    Top,
+    Right,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Method {
+    /// Find the board, then read each square
+    Squares,
+    /// One net from the whole picture to the position; needs --model
+    EndToEnd,
+}
+
+fn side(text: &str) -> Result<Color, &'static str> {
+    match text.trim().to_lowercase().as_str() {
+        "w" | "white" => Ok(Color::White),
+        "b" | "black" => Ok(Color::Black),
+        _ => Err("give white or black"),
+    }
+}

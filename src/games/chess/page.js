@@ -1,0 +1,1 @@
+// Draws chess from its card.

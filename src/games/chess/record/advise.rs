@@ -1,0 +1,91 @@
+//! Finds the best move, restarting the engine when it fails.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+
+use super::Record;
+use super::uci::Engine;
+use crate::games;
+use crate::games::chess::follow::event::{Event, Hint, Score};
+use crate::games::chess::rules::{GameRecord, Position, Step};
+
+const LIMITS: &str = "depth 16 movetime 400";
+const NO_ENGINE: &str = "No hints: install Stockfish (stockfishchess.org), or use --engine PATH";
+const LINE_PLIES: usize = 8;
+const MOST_FAILURES_IN_A_ROW: u32 = 3;
+
+pub struct Adviser {
+    path: Option<PathBuf>,
+    engine: Option<Engine>,
+    failures: u32,
+    last_asked: String,
+}
+
+impl Adviser {
+    /// Starts nothing yet. An engine that the user names must exist; Stockfish need not.
+    pub fn new(named: Option<&Path>) -> Result<Self> {
+        let missing = |path: &Path| anyhow!("the engine {} is not a program: check --engine", path.display());
+        let path = match named {
+            Some(path) => Some(which::which(path).map_err(|_| missing(path))?),
+            None => which::which("stockfish").or_else(|_| which::which("/usr/games/stockfish")).ok(),
+        };
+        Ok(Self { path, engine: None, failures: 0, last_asked: String::new() })
+    }
+
+    /// None if the side to move has no legal move.
+    pub fn hint_in(&mut self, position: &Position) -> Result<Option<Hint>> {
+        (!position.legal_steps().is_empty()).then(|| self.ask(&format!("fen {position} moves"), position)).transpose()
+    }
+
+    fn ask(&mut self, command: &str, position: &Position) -> Result<Hint> {
+        let path = self.path.clone().context(NO_ENGINE)?;
+        while self.failures < MOST_FAILURES_IN_A_ROW {
+            if let Ok(hint) = self.analyse(&path, command, position) {
+                self.failures = 0;
+                return Ok(hint);
+            }
+            self.failures += 1;
+        }
+        Err(anyhow!("No hints: {} does not work as a UCI engine; name another with --engine", path.display()))
+    }
+
+    fn analyse(&mut self, path: &Path, command: &str, position: &Position) -> Result<Hint> {
+        let mut engine = self.engine.take().map_or_else(|| Engine::start(path), Ok)?;
+        let analysis = engine.analyse(command, LIMITS)?;
+        let (mut line, mut next) = (Vec::new(), position.clone());
+        for text in analysis.line.iter().take(LINE_PLIES) {
+            let Some(step) = text.parse::<Step>().ok().filter(|step| next.legal_steps().contains(step)) else { break };
+            line.push(next.notation(step));
+            next = next.after(step);
+        }
+        let san = line.first().context("it named an illegal move")?.clone();
+        let sign = position.turn().fold_wb(1, -1);
+        let score = match analysis.score {
+            Score::Centipawns(value) => Score::Centipawns(value.saturating_mul(sign)),
+            Score::Mate(value) => Score::Mate(value.saturating_mul(sign)),
+        };
+        self.engine = Some(engine);
+        Ok(Hint { fen: position.to_string(), uci: analysis.line[0].clone(), san, score, line })
+    }
+}
+
+impl games::Adviser<Record, Event> for Adviser {
+    fn advise(&mut self, record: &Record) -> Result<Option<Event>> {
+        self.path.as_ref().context(NO_ENGINE)?;
+        let Some(game) = record.games.last().filter(|game| game.result.is_none()) else { return Ok(None) };
+        let Some(command) = position_command(game).filter(|command| *command != self.last_asked) else {
+            return Ok(None);
+        };
+        let hint = self.ask(&command, game.position())?;
+        self.last_asked = command;
+        Ok(Some(Event::Hint(hint)))
+    }
+}
+
+/// The moves since the last illegal one, so that the engine sees repetitions. None if there is nothing valid to ask.
+fn position_command(game: &GameRecord) -> Option<String> {
+    let first = game.moves.iter().rposition(|played| !played.legal).map_or(0, |illegal| illegal + 1);
+    let moves: String = game.moves[first..].iter().map(|played| format!(" {}", played.step)).collect();
+    (!game.position().legal_steps().is_empty()).then(|| format!("fen {} moves{moves}", game.position_before(first)))
+}

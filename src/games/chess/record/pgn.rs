@@ -1,0 +1,164 @@
+//! Writes games in PGN's export format.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use jiff::tz::TimeZone;
+
+use crate::games::chess::rules::{GameRecord, Played, Position};
+
+const LINE_LENGTH: usize = 79;
+const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
+
+/// A run of legal moves. PGN cannot hold an illegal one, so the game goes on in a new part after it.
+pub struct Part<'a> {
+    pub start: &'a Position,
+    pub legal: &'a [Played],
+    pub illegal: &'a [Played],
+    pub note: Option<String>,
+}
+
+pub fn write(games: &[Arc<GameRecord>]) -> String {
+    let played = games.iter().filter(|game| !game.moves.is_empty() || games.len() == 1);
+    played.enumerate().map(|(index, game)| write_game(game, index + 1)).collect()
+}
+
+fn parts(game: &GameRecord) -> Vec<Part<'_>> {
+    let (mut parts, mut first) = (Vec::new(), 0);
+    loop {
+        let rest = &game.moves[first..];
+        let (legal, rest) = rest.split_at(rest.iter().take_while(|played| played.legal).count());
+        let illegal = &rest[..rest.iter().take_while(|played| !played.legal).count()];
+        parts.push(Part {
+            start: game.position_before(first),
+            legal,
+            illegal,
+            note: game.note().filter(|_| first == 0),
+        });
+        first += legal.len() + illegal.len();
+        if illegal.is_empty() || game.position_before(first).legal().is_none() {
+            return parts;
+        }
+    }
+}
+
+fn write_game(game: &GameRecord, round: usize) -> String {
+    let (parts, date) = (parts(game), game.began.to_zoned(TimeZone::system()).strftime("%Y.%m.%d").to_string());
+    let write = |(index, part): (usize, &Part)| {
+        let result = game.result.clone().filter(|_| index + 1 == parts.len()).map(|(result, _)| result);
+        let (white, black) = (game.white.clone(), game.black.clone());
+        one(
+            [
+                ("Date", Some(date.clone())),
+                ("Round", Some(round.to_string())),
+                ("White", white),
+                ("Black", black),
+                ("Result", result),
+            ],
+            part,
+        )
+    };
+    parts.iter().enumerate().map(write).collect()
+}
+
+/// One game with these tags. Those of the seven that have no value are written as unknown.
+pub fn one(tags: impl IntoIterator<Item = (&'static str, Option<String>)>, part: &Part) -> String {
+    let mut tags = BTreeMap::from_iter(tags.into_iter().filter_map(|(name, value)| Some((name, value?))));
+    if *part.start != Position::default() {
+        tags.extend([("FEN", part.start.to_string()), ("SetUp", "1".into())]);
+    }
+    let result = tags.entry("Result").or_insert("*".into()).clone();
+    let roster = ROSTER.map(|name| (name, tags.remove(name).unwrap_or("?".into())));
+    let head = String::from_iter(
+        roster.into_iter().chain(tags).map(|(name, value)| format!("[{name} \"{}\"]\n", escaped(&value))),
+    );
+    let note = part.note.as_ref().map(|note| format!("{{{note}}}"));
+    let tokens = note.iter().flat_map(|note| note.split(' ')).map(String::from).chain(movetext(part));
+    format!("{head}\n{}\n\n", wrapped(tokens.chain([result])))
+}
+
+fn movetext(part: &Part) -> Vec<String> {
+    let (mut tokens, mut before, mut interrupted) = (Vec::new(), part.start, true);
+    for played in part.legal {
+        if interrupted || before.turn().is_white() {
+            tokens.push(before.move_number());
+        }
+        tokens.push(played.san.clone());
+        let time = played.seconds.map(|seconds| seconds.round() as u64);
+        tokens.extend(time.map(|s| format!("{{[%emt {}:{:02}:{:02}]}}", s / 3600, s / 60 % 60, s % 60)));
+        tokens.extend(played.doubt.as_ref().map(|_| "{Not seen clearly.}".into()));
+        (before, interrupted) = (&played.after, time.is_some() || played.doubt.is_some());
+    }
+    if !part.illegal.is_empty() {
+        let moves: Vec<&str> = part.illegal.iter().map(|played| played.san.as_str()).collect();
+        tokens.extend(format!("{{Illegal play: {}}}", moves.join(" ")).split(' ').map(String::from));
+    }
+    tokens
+}
+
+fn escaped(value: &str) -> String {
+    value.replace(char::is_control, " ").replace('\\', "\\\\").replace('"', "\\\"")
+}
+
+fn wrapped(tokens: impl Iterator<Item = String>) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for token in tokens {
+        match lines.last_mut() {
+            Some(line) if line.len() + 1 + token.len() <= LINE_LENGTH => line.extend([" ", &token]),
+            _ => lines.push(token),
+        }
+    }
+    lines.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Reads it back with another library's notation.
+    #[test]
+    fn any_game_with_any_names_comes_back_from_its_pgn() {
+        use shakmaty::Position as _;
+        let mut random = fastrand::Rng::with_seed(4);
+        crate::fuzz::mutants(&["O'Neill, \"Seán\" \\"], |name| {
+            let mut moves: Vec<Played> = Vec::new();
+            for _ in 0..random.usize(..60) {
+                let before = moves.last().map_or_else(Position::default, |last| last.after.clone());
+                let Some(step) = random.choice(before.legal_steps()) else { break };
+                let (seconds, seen) = (random.bool().then(|| 9000.0 * random.f64()), Default::default());
+                moves.push(Played {
+                    step,
+                    san: before.notation(step),
+                    legal: true,
+                    after: before.after(step),
+                    doubt: None,
+                    at: None,
+                    seconds,
+                    seen,
+                });
+            }
+            let pgn = one(
+                [("White", Some(name.into()))],
+                &Part { start: &Position::default(), legal: &moves, illegal: &[], note: None },
+            );
+            let (tags, movetext) = pgn.split_once("\n\n").unwrap();
+            assert!(tags.lines().count() == 7 && movetext.lines().all(|line| line.len() < 80));
+            let white: String = serde_json::from_str(
+                tags.lines().nth(4).unwrap().strip_prefix("[White ").unwrap().strip_suffix(']').unwrap(),
+            )
+            .unwrap();
+            let words = movetext
+                .split(['{', '}'])
+                .step_by(2)
+                .flat_map(str::split_whitespace)
+                .filter(|word| !word.ends_with(['.', '*']));
+            let mut chess = shakmaty::Chess::default();
+            words.for_each(|word| {
+                chess.play_unchecked(word.parse::<shakmaty::san::SanPlus>().unwrap().san.to_move(&chess).unwrap())
+            });
+            assert_eq!(chess.board(), moves.last().map_or(&Position::default(), |last| &last.after).board());
+            assert_eq!(white, name.replace(char::is_control, " "));
+            white == name
+        });
+    }
+}

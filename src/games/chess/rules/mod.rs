@@ -1,0 +1,7 @@
+//! Positions, moves, and a game as a score sheet has it.
+
+mod game;
+mod position;
+
+pub use self::game::{Ending, GameRecord, Played};
+pub use self::position::{PROMOTIONS, Position, Step, differences, start_position};

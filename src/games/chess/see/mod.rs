@@ -1,0 +1,10 @@
+//! From pictures to what stands on each square.
+
+pub mod board;
+pub mod crop;
+pub mod find;
+pub mod grid;
+pub mod learn;
+pub mod nets;
+pub mod photo;
+pub mod read;

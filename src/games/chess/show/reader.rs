@@ -1,0 +1,55 @@
+//! Chess for `kibitz read`: a method of reading, and an engine for the best moves.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::describe::Description;
+use crate::games::chess::options::{self, ReadOptions};
+use crate::games::chess::record::advise::Adviser;
+use crate::games::chess::see::photo::end_to_end::EndToEnd;
+use crate::games::chess::see::photo::{BoardReader, Given, Method};
+use crate::games::{self, Settings};
+use crate::vision::Picture;
+
+pub struct Reader {
+    pub method: Box<dyn Method>,
+    adviser: Option<Adviser>,
+    options: ReadOptions,
+}
+
+impl Reader {
+    pub fn open(settings: &Settings<ReadOptions>) -> Result<Self> {
+        let adviser = settings.hints.then(|| Adviser::new(settings.options.engine.path.as_deref())).transpose()?;
+        let calibration = settings.options.reading.calibration.as_deref();
+        let method: Box<dyn Method> = if settings.options.reading.method == Some(options::Method::EndToEnd) {
+            let fits = settings.models.len() == 1 && calibration.is_none();
+            ensure!(fits, "end-to-end takes one --model and no --calibration");
+            Box::new(EndToEnd::open(&settings.models[0])?)
+        } else {
+            Box::new(BoardReader::open(&settings.models, calibration)?)
+        };
+        Ok(Self { method, adviser, options: settings.options.clone() })
+    }
+}
+
+impl games::Reader for Reader {
+    fn describe(&mut self, picture: &Arc<Picture>, annotate: bool) -> Result<games::Description> {
+        let ReadOptions { known, turn, .. } = self.options;
+        let sighted =
+            self.method.read(picture, Given { corners: known.pinned.corners, white_side: known.white_side })?;
+        let mut description = Description { sighted: &sighted, turn, hints: Vec::new() };
+        for position in description.positions().collect::<Vec<_>>() {
+            match self.adviser.as_mut().map(|adviser| adviser.hint_in(&position)) {
+                Some(Ok(hint)) => description.hints.extend(hint.map(|hint| (position.turn(), hint))),
+                Some(Err(reason)) => {
+                    eprintln!("{reason}");
+                    self.adviser = None;
+                }
+                None => {}
+            }
+        }
+        let annotated = annotate.then(|| description.draw(picture)).transpose()?;
+        Ok(games::Description { text: description.text(), json: description.json(), annotated })
+    }
+}

@@ -1,0 +1,80 @@
+//! The part of a game that knows what its log says.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::journal::Entry;
+
+/// Everything known about the games in a log, as a fold over its entries.
+pub trait Record<Event>: Clone + Default + Send + Sync + 'static {
+    /// Of its export.
+    const EXTENSION: &str;
+    /// Whether `repair` takes anything, so that a log can be reviewed with no camera.
+    const HAS_REPAIRS: bool = false;
+
+    /// A person's change to any game in the log. It names the game, and says what the person saw of it.
+    type Repair: Serialize + DeserializeOwned + Send;
+
+    /// Returns a line for the user if the entry is worth one. An error means that the log is damaged.
+    fn apply(&mut self, entry: &Entry<Event>) -> Result<Option<String>>;
+
+    fn export(&self) -> String;
+
+    /// The export for viewers, who must get no secret of a player's, and nothing that may yet be called back.
+    fn public_export(&self) -> String {
+        self.export()
+    }
+
+    /// For a format that holds one game a file: the games before the one in `export`.
+    fn earlier(&self) -> &[String] {
+        &[]
+    }
+
+    /// The present game, for viewers, as a JSON object that the game's page script can draw.
+    fn card(&self) -> Value;
+
+    /// A card for each game that the operator can change.
+    fn operator_cards(&self) -> Vec<Value> {
+        vec![self.card()]
+    }
+
+    /// The last move, while it may still be revised.
+    fn unsettled(&self) -> Option<Unsettled<Event>> {
+        None
+    }
+
+    /// The events that carry out a repair. It may read the whole log. An error refuses it, in words for the user.
+    fn repair(&self, _repair: &Self::Repair, _log: &Path) -> Result<Vec<Event>> {
+        bail!("this game is corrected while it is watched")
+    }
+
+    /// After a repair: whether the game in front of the camera is still as it was.
+    fn has_same_last_game(&self, _before: &Self) -> bool {
+        true
+    }
+
+    /// The base64 JPEG that an event holds, if any.
+    fn picture(_event: &Event) -> Option<&str> {
+        None
+    }
+}
+
+/// The table logs `event` once the move has stood for `seconds`.
+#[derive(PartialEq)]
+pub struct Unsettled<Event> {
+    pub seconds: f64,
+    pub event: Event,
+}
+
+/// For a game that has corrections only.
+#[derive(Serialize, Deserialize)]
+pub enum NoRepair {}
+
+pub trait Adviser<Record, Event>: Send {
+    /// None if there is nothing new to advise on. An error tells the user why there are no hints.
+    fn advise(&mut self, record: &Record) -> Result<Option<Event>>;
+}

@@ -1,0 +1,1 @@
+// Draws Scrabble from its card.

@@ -1,0 +1,1 @@
+// Draws Set from its card.

@@ -1,0 +1,3 @@
+//! The cards, and what makes a set.
+
+pub mod card;

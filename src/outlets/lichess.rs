@@ -1,0 +1,137 @@
+//! Pushes rounds to a Lichess broadcast. It always sends a round whole, so it catches up by itself.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::Deserialize;
+use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
+use url::Url;
+
+use super::show::Round;
+use crate::tournament::plan;
+
+const GAMES_A_REQUEST: usize = 100;
+const BETWEEN_PUSHES: Duration = Duration::from_secs(1);
+const AFTER_429: Duration = Duration::from_secs(61);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(16);
+
+#[derive(Default, Deserialize)]
+struct Reply {
+    #[serde(default)]
+    games: Vec<Reply>,
+    error: Option<serde_json::Value>,
+}
+
+pub struct Pusher {
+    agent: ureq::Agent,
+    url: Url,
+    token: Option<String>,
+    /// By round id: the PGN that Lichess last answered for, and what it said against it.
+    answered: BTreeMap<String, (String, Vec<String>)>,
+    /// The round that last failed to get through, why, and how often in a row anything has.
+    failure: Option<(String, String, u32)>,
+}
+
+pub fn token() -> Option<String> {
+    std::env::var("LICHESS_TOKEN").ok().map(|token| token.trim().to_string()).filter(|token| !token.is_empty())
+}
+
+impl Pusher {
+    pub fn new(url: Url) -> Self {
+        let tls = TlsConfig::builder().provider(TlsProvider::NativeTls).root_certs(RootCerts::PlatformVerifier).build();
+        let config = ureq::Agent::config_builder()
+            .tls_config(tls)
+            .proxy(ureq::Proxy::try_from_env().filter(|_| !plan::is_loopback(&url)))
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .timeout_global(Some(Duration::from_secs(20)))
+            .user_agent(concat!("kibitz/", env!("CARGO_PKG_VERSION")));
+        Self { agent: config.build().into(), url, token: token(), answered: BTreeMap::new(), failure: None }
+    }
+
+    /// Sends one round that has changed, if any has. Returns how long to wait before the next.
+    pub fn push(&mut self, rounds: &[(u32, String, Round)]) -> Duration {
+        let whole = |round: &Round| String::from_iter(round.values().map(|board| board.record.as_str()));
+        let changed =
+            rounds.iter().filter(|(_, id, round)| self.answered.get(id).is_none_or(|(sent, _)| *sent != whole(round)));
+        // A round that cannot get through must not keep the others waiting.
+        let Some((number, id, round)) =
+            changed.min_by_key(|(_, id, _)| self.failure.as_ref().is_some_and(|failure| failure.0 == *id))
+        else {
+            return BETWEEN_PUSHES / 10;
+        };
+        match self.send(*number, id, round) {
+            Ok(complaints) => {
+                self.answered.insert(id.clone(), (whole(round), complaints));
+                self.failure = None;
+                BETWEEN_PUSHES
+            }
+            Err((why, pause)) => {
+                let failures = self.failure.as_ref().map_or(0, |failure| failure.2.min(8)) + 1;
+                self.failure = Some((id.clone(), format!("Lichess, round {number}: {why}"), failures));
+                pause.unwrap_or((BETWEEN_PUSHES * (1 << failures) / 2).min(LONGEST_BACKOFF))
+            }
+        }
+    }
+
+    pub fn notices(&self) -> Vec<String> {
+        let complaints = self.answered.values().flat_map(|(_, complaints)| complaints);
+        self.failure.iter().map(|failure| &failure.1).chain(complaints).cloned().collect()
+    }
+
+    /// What Lichess has against the games, or why it must be tried again, and after how long if Lichess says.
+    fn send(&self, number: u32, id: &str, round: &Round) -> Result<Vec<String>, (String, Option<Duration>)> {
+        let token = self.token.as_ref().ok_or(("there is no token: set LICHESS_TOKEN and restart".into(), None))?;
+        let address = format!("{}/api/broadcast/round/{id}/push", self.url.as_str().trim_end_matches('/'));
+        let text = |error: &serde_json::Value| {
+            String::from_iter(
+                error.as_str().map_or(error.to_string(), String::from).replace(token, "…").chars().take(300),
+            )
+        };
+        let mut complaints = Vec::new();
+        for boards in Vec::from_iter(round).chunks(GAMES_A_REQUEST) {
+            let request = self
+                .agent
+                .post(&address)
+                .header("Authorization", format!("Bearer {token}"))
+                .content_type("text/plain; charset=utf-8");
+            let mut response =
+                request.send(String::from_iter(boards.iter().map(|(_, board)| board.record.as_str()))).map_err(
+                    |cause| (format!("it cannot be reached ({cause}), and will catch up when it can"), None),
+                )?;
+            let reply =
+                response.body_mut().read_to_vec().ok().and_then(|body| serde_json::from_slice::<Reply>(&body).ok());
+            match (response.status().as_u16(), reply) {
+                (200, Some(reply)) => {
+                    let refused = boards
+                        .iter()
+                        .zip(&reply.games)
+                        .filter_map(|((board, _), game)| Some((board, game.error.as_ref()?)));
+                    complaints.extend(refused.map(|(board, error)| {
+                        format!("Lichess refused round {number}, board {board}: {}", text(error))
+                    }));
+                }
+                (400, Some(Reply { error: Some(error), .. })) => {
+                    complaints.push(format!("Lichess refused round {number}: {}", text(&error)))
+                }
+                (429, _) => {
+                    return Err(("it asks for a pause, so the next push is in a minute".into(), Some(AFTER_429)));
+                }
+                (401 | 403, _) => {
+                    return Err((
+                        "the token was refused: it needs study:write, and rights to this broadcast".into(),
+                        Some(AFTER_429),
+                    ));
+                }
+                (404, _) => return Err((format!("there is no round {id}: check its id in the event file"), None)),
+                (status, _) => {
+                    return Err((
+                        format!("it gave no proper answer (status {status}), and will catch up when it can"),
+                        None,
+                    ));
+                }
+            }
+        }
+        Ok(complaints)
+    }
+}

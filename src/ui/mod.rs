@@ -1,0 +1,4 @@
+//! The window and the web pages. Both are clients of a table.
+
+pub mod web;
+pub mod window;
