@@ -16,6 +16,7 @@ class Recipe(ABC):
     batch = 64
     rate: float
     photo_share = 0.25  # of the examples drawn, where there are any photos
+    held_aside: tuple[str, ...] = ("render-000",)  # shards that are not trained on, and choose the checkpoint
     input_size: tuple[int, int] | None = None  # width and height, where they differ from those of the examples
 
     @abstractmethod

@@ -1,7 +1,8 @@
 """Trains a net on shards of examples for a given time. An interrupted run resumes from its checkpoint."""
 
 import argparse
-import time
+import math
+from datetime import datetime
 from pathlib import Path
 
 import torch
@@ -13,12 +14,16 @@ from .examples import Pool, as_input, load
 from .export import export
 from .plot import Point, plot
 from .recipe import DEVICE, Recipe
+from .schedule import Schedule
 from .scrabble.nets import RECIPES as SCRABBLE_RECIPES
 from .set.nets import RECIPES as SET_RECIPES
 
 CHECKS = 16
 MOST_CHECKED = 1000
 RECIPES: dict[str, Recipe] = CHESS_RECIPES | SET_RECIPES | SCRABBLE_RECIPES
+BUILT_IN_PIECES = Path("models/pieces.onnx")
+# Trained further than the built-in net, and not yet taken into the program.
+NEXT_PIECES = Path("training/pieces-next.onnx")
 
 
 @torch.no_grad()
@@ -37,25 +42,25 @@ class Run:
         self.optimiser = torch.optim.AdamW(self.net.parameters(), weight_decay=0.05, fused=True)
         self.parts = [self.net, self.average, self.optimiser]
         self.points: list[Point] = []
+        self.progress = 0.0
         if checkpoint.exists():
-            *states, points = torch.load(checkpoint, DEVICE)
+            *states, points, self.progress = torch.load(checkpoint, DEVICE)
             self.points = [Point(*point) for point in points]
             for part, state in zip(self.parts, states, strict=True):
                 part.load_state_dict(state)
 
     def save(self) -> None:
         partial = self.checkpoint.with_suffix(".partial")
-        torch.save([*(part.state_dict() for part in self.parts), [tuple(point) for point in self.points]], partial)
+        states, points = [part.state_dict() for part in self.parts], [tuple(point) for point in self.points]
+        torch.save([*states, points, self.progress], partial)
         partial.replace(self.checkpoint)
 
-    def train(self, examples: Pool, since: float, until: float, total: float) -> float:
-        """Trains between two times in minutes, and gives the mean loss."""
-        started = time.time()
+    def train(self, examples: Pool, schedule: Schedule, rate: float) -> float:
+        """Trains until the next check is due, and gives the mean loss."""
+        until = (math.floor(schedule.progress * CHECKS) + 1) / CHECKS
         losses: list[float] = []
-        while not losses or (since + (time.time() - started) / 60) < until:
-            progress = min((since + (time.time() - started) / 60) / total, 1)
-            pace = min(0.05 + progress / 0.015, 1, 1.25 * (1.005 - progress))
-            self.optimiser.param_groups[0]["lr"] = self.recipe.rate * pace
+        while not losses or schedule.progress < until:
+            self.optimiser.param_groups[0]["lr"] = rate * schedule.pace()
             self.optimiser.zero_grad()
             (loss := self.recipe.loss_of_a_batch(self.net.train(), examples)).backward()
             nn.utils.clip_grad_norm_(self.net.parameters(), 2)
@@ -63,6 +68,8 @@ class Run:
             losses.append(loss.item())
             if len(losses) % 8 == 1:
                 self.average.update_parameters(self.net)
+            schedule.advance()
+        self.progress = schedule.progress
         print(f"{len(losses)} steps", end=", ")
         return sum(losses) / len(losses)
 
@@ -72,25 +79,33 @@ def main() -> None:
     parser.add_argument("net", choices=RECIPES)
     parser.add_argument("shards", type=Path, help="a folder of examples; the checkpoint goes there")
     parser.add_argument("model", type=Path, help="the ONNX file to write; the loss is plotted beside it")
-    parser.add_argument("--minutes", type=float, required=True)
+    parser.add_argument("--minutes", type=float, required=True, help="of processor time, or of the clock with a GPU")
+    parser.add_argument(
+        "--deadline", type=datetime.fromisoformat, help="a date and time to finish by, with fewer minutes"
+    )
+    parser.add_argument("--rate", type=float, help="the highest learning rate, in place of the net's usual one")
     parser.add_argument("--hold-aside", nargs="*", default=[], help="names of photo folders that choose the checkpoint")
-    parser.add_argument("--begin", type=Path, default="models/pieces.onnx", help="the net that `pieces` begins from")
+    furthest = NEXT_PIECES if NEXT_PIECES.exists() else BUILT_IN_PIECES
+    parser.add_argument("--begin", type=Path, default=furthest, help="the net that `pieces` begins from")
     arguments = parser.parse_args()
-    names = ["render-000", *(f"photos-{Path(name).name}" for name in arguments.hold_aside)]
-    held_aside = [arguments.shards / f"{name}.npz" for name in names]
     recipe = RECIPES[arguments.net]
+    names = [*recipe.held_aside, *(f"photos-{Path(name).name}" for name in arguments.hold_aside)]
+    held_aside = [arguments.shards / f"{name}.npz" for name in names]
     checks, examples = [load(path) for path in held_aside], Pool(arguments.shards, held_aside, recipe.photo_share)
     net = recipe.begin(arguments.begin, as_input(examples.draw(256)[0]))
-    run, total = Run(recipe, net, arguments.shards / "checkpoint.pt"), arguments.minutes
+    run = Run(recipe, net, arguments.shards / "checkpoint.pt")
+    deadline = arguments.deadline.timestamp() if arguments.deadline else math.inf
+    schedule = Schedule(arguments.minutes, deadline, run.points[-1].minutes if run.points else 0, run.progress)
     width, height = recipe.input_size or (checks[0][0].shape[2], checks[0][0].shape[1])
-    while (since := run.points[-1].minutes if run.points else 0) < total:
-        until = min(since + total / CHECKS + 1e-6, total)
+    while schedule.progress < 1:
         examples.rescan()
-        loss = run.train(examples, since, until, total)
+        loss = run.train(examples, schedule, arguments.rate or recipe.rate)
         losses, errors = zip(*(check(recipe, run.average.module, *shard) for shard in checks), strict=True)
-        run.points.append(point := Point(until, loss, sum(losses) / len(losses), sum(errors) / len(errors)))
+        run.points.append(point := Point(schedule.minutes, loss, sum(losses) / len(losses), sum(errors) / len(errors)))
         wrong = ", ".join(f"{name} {error:.1%}" for name, error in zip(names, errors, strict=True))
-        print(f"{until:.0f} min: loss {loss:.3f}, held aside {point.held_aside:.3f}; wrong: {wrong}", flush=True)
+        print(
+            f"{point.minutes:.0f} min: loss {loss:.3f}, held aside {point.held_aside:.3f}; wrong: {wrong}", flush=True
+        )
         if point.wrong <= min(other.wrong for other in run.points):
             export(run.average.module, torch.zeros(1, 3, height, width, device=DEVICE), arguments.model)
         plot(run.points, arguments.model.with_suffix(".png"))

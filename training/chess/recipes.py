@@ -43,6 +43,7 @@ class Squares(Classifier):
 
 class Pieces(Classifier):
     batch, rate = 40, 1e-3
+    held_aside = ("render-000", "kin-000")
 
     def begin(self, earlier: Path, pictures: Tensor) -> nn.Module:
         net = PieceNet().pretrained()

@@ -1,0 +1,50 @@
+"""Scores slow nets side by side on whole shards of examples."""
+
+import argparse
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from ..examples import as_input, load
+from .geometry import OF_A_KIND
+from .nets import PieceNet
+from .recipes import nearness_to_kin
+
+# Any few crops serve to rebuild a net from its file; its answers do not depend on which.
+SETTLING_CROPS = 32
+
+
+def wrong_by_signature(signatures: Tensor) -> Tensor:
+    """For three pieces of each kind on each kin board, whether the signature alone names another kind."""
+    boards = signatures.unflatten(0, (-1, 6, OF_A_KIND))[:, :, :3].flatten(1, 2)
+    return torch.cat([nearness_to_kin(board).argmax(1) != torch.arange(6).repeat_interleave(3) for board in boards])
+
+
+@torch.no_grad()
+def mistakes(model: Path, shard: Path) -> dict[str, Tensor]:
+    pictures, labels = load(shard)
+    net = PieceNet()
+    net.begin_from(model, as_input(pictures[:SETTLING_CROPS]))
+    outputs = [net(as_input(part)) for part in pictures.split(32)]
+    logits, _, signatures = (torch.cat(output) for output in zip(*outputs, strict=True))
+    wrong = logits.argmax(1) != labels
+    if shard.name.startswith("kin"):
+        return {"pieces": wrong, "by signature": wrong_by_signature(signatures)}
+    return {"all": wrong, "pieces": wrong[labels > 0], "empty": wrong[labels == 0]}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--models", type=Path, nargs="+", required=True)
+    parser.add_argument("--shards", type=Path, nargs="+", required=True)
+    arguments = parser.parse_args()
+    for shard in arguments.shards:
+        for model in arguments.models:
+            groups = mistakes(model, shard).items()
+            shares = [f"{name} {wrong.float().mean():.1%} of {len(wrong)}" for name, wrong in groups if len(wrong)]
+            print(f"{shard.stem}, {model.stem}: wrong: {', '.join(shares)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
