@@ -7,19 +7,23 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use cpu_time::ProcessTime;
 
-use super::{Trial, number};
+use super::trial::{Trial, number};
 use crate::capture::{Capture, Captured, Source};
 use crate::games::{Game, Reader, Settings};
 
+/// Some hundreds of frames, so that the 99th percentile means something.
 const WINDOW_TRIAL: Duration = Duration::from_secs(20);
 
 /// Returns the seconds of CPU that watching adds to decoding, for each move that it logs.
 pub fn run<G: Game>(source: &Path, out: &mut impl Write) -> Result<f64> {
     let mut capture = Capture::open(Source::named(Some(source), G::DEMO)?)?;
     ensure!(!capture.live, "a live source cannot be timed: name a video");
-    let (started, mut frames, mut last) = (ProcessTime::now(), 0.0, None);
+    let started = ProcessTime::now();
+    let mut frames = 0.0;
+    let mut last = None;
     while let Captured::Frame(frame) = capture.next()? {
-        (frames, last) = (frames + 1.0, Some(frame));
+        frames += 1.0;
+        last = Some(frame);
     }
     let (decoding, last) = (started.elapsed().as_secs_f64(), last.context("the video has no frames")?);
     let (folder, source) = (tempfile::tempdir()?, source.canonicalize().unwrap_or(source.into()));

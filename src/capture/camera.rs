@@ -9,7 +9,7 @@ use opencv::core::{Mat, Vec2b, Vec3b, Vector};
 use opencv::prelude::*;
 use opencv::{imgcodecs, imgproc};
 
-use super::{Feed, STALL};
+use super::feed::{Feed, STALL};
 use crate::vision::{Image, Picture};
 
 const DECODABLE: [FrameFormat; 5] =

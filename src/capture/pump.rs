@@ -1,4 +1,4 @@
-//! A thread that draws frames from a source.
+//! A thread that draws frames from a source, and the queue that takes them to a table.
 
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
@@ -7,67 +7,118 @@ use anyhow::Result;
 use crossbeam_channel::{Receiver, Sender};
 use parking_lot::Mutex;
 
-use super::{Capture, Captured};
+use super::frames::{Capture, Captured};
 use crate::vision::Frame;
 
+/// Frames that may wait before the oldest is dropped: enough to ride out the reading of a move.
+const BACKLOG: usize = 4;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pace {
+    /// Frames come at their own pace, and are dropped if they wait too long.
+    RealTime,
+    /// The source waits for the table, so a recording always gives the same events.
+    EveryFrame,
+}
+
+/// How the source is doing.
 #[derive(Clone, Default)]
-pub struct Gauge {
-    pub frame: Option<Frame>,
-    pub came: Option<Instant>,
+pub struct SourceStatus {
+    pub newest: Option<Frame>,
+    pub newest_came: Option<Instant>,
     pub trouble: Option<String>,
     pub frames: u64,
     pub dropped: u64,
 }
 
-/// Frames that may wait before the oldest is dropped: enough to ride out the reading of a move.
-const BACKLOG: usize = 4;
-
-/// When `hurried`, a file plays at its own pace and frames that wait too long are dropped. The thread is never
-/// joined, as a dead camera must not hold up the end: it stops when the gauge is dropped.
-pub fn start(capture: Capture, hurried: bool, after: Duration) -> (Receiver<Result<Frame>>, Arc<Mutex<Gauge>>) {
-    let ((sender, frames), gauge) = (crossbeam_channel::bounded(BACKLOG), Arc::default());
-    let (overflow, weak) = (hurried.then(|| frames.clone()), Arc::downgrade(&gauge));
-    std::thread::spawn(move || {
-        std::thread::sleep(after);
-        run(capture, &sender, overflow.as_ref(), &weak)
-    });
-    (frames, gauge)
+/// The table's end of the queue. An error is the last thing in it.
+pub struct Frames {
+    pub queue: Receiver<Result<Frame>>,
+    pub status: Arc<Mutex<SourceStatus>>,
+    pub pace: Pace,
+    /// Safe to print.
+    pub name: String,
 }
 
-fn run(
-    mut capture: Capture,
-    frames: &Sender<Result<Frame>>,
-    overflow: Option<&Receiver<Result<Frame>>>,
-    gauge: &Weak<Mutex<Gauge>>,
-) -> Option<()> {
-    let mut clock: Option<(Instant, f64)> = None;
+/// The source's end. Its methods give None once the table has gone.
+pub struct FrameSender {
+    queue: Sender<Result<Frame>>,
+    /// To drop the oldest frame by.
+    overflow: Option<Receiver<Result<Frame>>>,
+    status: Weak<Mutex<SourceStatus>>,
+}
+
+pub fn queue(name: String, pace: Pace) -> (FrameSender, Frames) {
+    let (sender, queue) = crossbeam_channel::bounded(BACKLOG);
+    let frames = Frames { queue, status: Arc::default(), pace, name };
+    let overflow = (pace == Pace::RealTime).then(|| frames.queue.clone());
+    (FrameSender { queue: sender, overflow, status: Arc::downgrade(&frames.status) }, frames)
+}
+
+impl FrameSender {
+    /// Returns the trouble that this frame has ended, if any.
+    pub fn send(&self, frame: Frame) -> Option<Option<String>> {
+        let has_dropped = self.make_room();
+        let ended_trouble = self.update(|status| {
+            status.newest = Some(frame.clone());
+            status.newest_came = Some(Instant::now());
+            status.frames += 1;
+            status.dropped += u64::from(has_dropped);
+            status.trouble.take()
+        })?;
+        self.queue.send(Ok(frame)).ok().map(|()| ended_trouble)
+    }
+
+    pub fn fail(self, error: anyhow::Error) {
+        self.make_room();
+        self.queue.send(Err(error)).unwrap_or_default();
+    }
+
+    pub fn update<T>(&self, change: impl FnOnce(&mut SourceStatus) -> T) -> Option<T> {
+        Some(change(&mut self.status.upgrade()?.lock()))
+    }
+
+    fn make_room(&self) -> bool {
+        self.overflow.as_ref().is_some_and(|waiting| waiting.is_full() && waiting.try_recv().is_ok())
+    }
+}
+
+/// The thread is never joined, as a dead camera must not hold up the end: it stops when the frames are dropped.
+pub fn start(capture: Capture, pace: Pace, after: Duration) -> Frames {
+    let (sender, frames) = queue(capture.source().to_string(), pace);
+    std::thread::spawn(move || {
+        std::thread::sleep(after);
+        run(capture, sender, pace)
+    });
+    frames
+}
+
+fn run(mut capture: Capture, sender: FrameSender, pace: Pace) -> Option<()> {
+    // When the first frame of a recording came, and its time in the source.
+    let mut first: Option<(Instant, f64)> = None;
     loop {
-        let frame = match capture.next() {
-            Ok(Captured::Frame(frame)) => Ok(frame),
-            Ok(Captured::Interrupted(trouble)) => {
-                if gauge.upgrade()?.lock().trouble.replace(format!("No picture: {trouble}")).is_none() {
-                    eprintln!("Trying again: {trouble}");
+        match capture.next() {
+            Ok(Captured::Frame(frame)) => {
+                if pace == Pace::RealTime && !capture.live {
+                    let (came, at) = *first.get_or_insert((Instant::now(), frame.at));
+                    std::thread::sleep(
+                        Duration::from_secs_f64((frame.at - at).max(0.0)).saturating_sub(came.elapsed()),
+                    );
                 }
-                continue;
+                if sender.send(frame)?.is_some() {
+                    tracing::info!("{} is back", capture.source());
+                }
+            }
+            Ok(Captured::Interrupted(trouble)) => {
+                if sender.update(|status| status.trouble.replace(format!("No picture: {trouble}")))?.is_none() {
+                    tracing::warn!("Trying again: {trouble}");
+                }
             }
             Ok(Captured::End) => return None,
-            Err(error) => Err(error),
-        };
-        if let (Ok(frame), Some(_), false) = (&frame, overflow, capture.live) {
-            let (started, first) = *clock.get_or_insert((Instant::now(), frame.at));
-            std::thread::sleep(Duration::from_secs_f64((frame.at - first).max(0.0)).saturating_sub(started.elapsed()));
+            Err(error) => {
+                sender.fail(error);
+                return None;
+            }
         }
-        let has_dropped = overflow.is_some_and(|waiting| waiting.is_full() && waiting.try_recv().is_ok());
-        let Ok(frame) = frame else { return frames.send(frame).ok() };
-        let before = {
-            let gauge = gauge.upgrade()?;
-            let mut gauge = gauge.lock();
-            (gauge.frame, gauge.frames, gauge.dropped) =
-                (Some(frame.clone()), gauge.frames + 1, gauge.dropped + u64::from(has_dropped));
-            gauge.came = Some(Instant::now());
-            gauge.trouble.take()
-        };
-        before.iter().for_each(|_| eprintln!("{} is back", capture.source()));
-        frames.send(Ok(frame)).ok()?;
     }
 }

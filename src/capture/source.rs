@@ -1,3 +1,5 @@
+//! What the user may name as a source.
+
 use std::fmt;
 use std::fs::File;
 use std::io::{Read, Write};
@@ -7,10 +9,15 @@ use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
 use url::Url;
 
-use super::Feed;
 use super::camera::{self, Camera};
+use super::feed::Feed;
 use super::photos::{self, Photos};
 use super::video::Video;
+
+/// Enough of a recording to tell it from any other, and quick to read.
+const FINGERPRINTED_BYTES: u64 = 1 << 20;
+/// A name with such an ending is taken for a file that is missing, and not for a camera.
+const LONGEST_EXTENSION: usize = 4;
 
 pub enum Source {
     Camera(camera::Identity),
@@ -56,7 +63,7 @@ impl Source {
         } else if let Some(number) = text.strip_prefix("/dev/video") {
             Ok(Self::Camera(camera::Identity::wanted(number)))
         } else if path.components().count() > 1
-            || path.extension().is_some_and(|extension| extension.len() <= 4 && !text.contains(' '))
+            || path.extension().is_some_and(|extension| extension.len() <= LONGEST_EXTENSION && !text.contains(' '))
         {
             bail!("there is no file or folder {text}: check the path")
         } else {
@@ -78,7 +85,7 @@ impl Source {
         };
         let (file, mut start) = (File::open(path)?, Vec::new());
         let length = file.metadata()?.len();
-        file.take(1 << 20).read_to_end(&mut start)?;
+        file.take(FINGERPRINTED_BYTES).read_to_end(&mut start)?;
         Ok(Some(format!("{length}-{:08x}", crc32fast::hash(&start))))
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gstreamer::prelude::*;
@@ -10,15 +10,26 @@ use gstreamer::{self as gst, ClockTime, MessageType, MessageView, State, StateCh
 use gstreamer_app::AppSink;
 use url::Url;
 
+use super::feed::{Feed, STALL};
 use super::planes::Format;
-use super::{Feed, STALL};
 use crate::vision::Image;
 
 /// What decoders usually give passes through untouched.
 const TO_PICTURES: &str = "videoconvert ! videoflip video-direction=auto ! videoconvert \
     ! video/x-raw,format={I420,NV12,Y42B,Y444,BGRx} ! appsink name=pictures sync=false max-buffers=1";
 const DECODER: &str = "uridecodebin name=decoder caps=\"video/x-raw(ANY)\" expose-all-streams=false";
+/// In pixels. One thread decodes pictures up to this size in far less than a frame's time.
 const MODEST_SIDE: i32 = 1280;
+/// Milliseconds that an RTSP stream is buffered for. The default of two seconds would show every move late.
+const RTSP_LATENCY: u32 = 200;
+/// Seconds between frames that have no time of their own.
+const USUAL_FRAME_TIME: f64 = 1.0 / 30.0;
+/// A file is cut short if its pictures end before this share of its length, less so many seconds: the sound may run
+/// on a little after the last picture.
+const WHOLE_SHARE: f64 = 0.9;
+const SOUND_OVERRUN: f64 = 2.0;
+/// A source takes longer to give its first picture than any other.
+const OPENING: Duration = Duration::from_secs(15);
 
 #[derive(PartialEq)]
 enum Kind {
@@ -63,8 +74,8 @@ impl Video {
             decoder.connect("source-setup", false, |values| {
                 let source = values[1].get::<gst::Element>().ok()?;
                 if source.factory()?.name() == "rtspsrc" {
-                    // The defaults add two seconds of delay, and smear the picture when Wi-Fi drops a packet.
-                    source.set_property("latency", 200u32);
+                    source.set_property("latency", RTSP_LATENCY);
+                    // UDP smears the picture when Wi-Fi drops a packet.
                     source.set_property_from_str("protocols", "tcp");
                 }
                 None
@@ -114,14 +125,16 @@ impl Video {
         }
         let time = buffer.pts().map(ClockTime::seconds_f64);
         let first = *self.first_time.get_or_insert(time.unwrap_or(0.0));
-        self.at = time.map_or(self.at + 1.0 / 30.0, |time| (time - first).max(self.at));
+        self.at = time.map_or(self.at + USUAL_FRAME_TIME, |time| (time - first).max(self.at));
         Ok((self.format.insert(format).image(buffer)?, self.at))
     }
 
     fn end(&self) -> Result<()> {
         ensure!(!(self.live && self.kind == Kind::Stream), self.failure("it ended"));
-        // The sound may run on a little after the last picture.
-        match self.duration().filter(|&duration| self.kind == Kind::File && self.at < 0.9 * duration - 2.0) {
+        match self
+            .duration()
+            .filter(|&duration| self.kind == Kind::File && self.at < WHOLE_SHARE * duration - SOUND_OVERRUN)
+        {
             Some(duration) => Err(self.failure(&format!("it stops at {:.0} s of {duration:.0} s", self.at))),
             None => Ok(()),
         }
@@ -145,7 +158,7 @@ fn spare_threads(decoder: &gst::Element) -> Option<()> {
 
 impl Feed for Video {
     fn next(&mut self) -> Result<Option<(Image, f64)>> {
-        let patience = if self.live && self.first_time.is_some() { STALL } else { 3 * STALL };
+        let patience = if self.live && self.first_time.is_some() { STALL } else { OPENING };
         let asked = Instant::now();
         loop {
             if let Some(sample) = self.sink.try_pull_sample(ClockTime::from_mseconds(100)) {

@@ -1,15 +1,11 @@
-use std::path::PathBuf;
+//! Man pages and shell completions, made from the command line's own description.
+
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use clap_complete::Shell;
 
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// Where to write them
-    folder: PathBuf,
-}
-
-pub fn run(Arguments { folder }: &Arguments, mut commands: clap::Command) -> Result<()> {
+pub fn run(folder: &Path, mut commands: clap::Command) -> Result<()> {
     let mut write = || {
         std::fs::create_dir_all(folder)?;
         clap_mangen::generate_to(commands.clone(), folder)?;

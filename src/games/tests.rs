@@ -1,11 +1,12 @@
 //! What holds for the log of every game.
 
-use std::io::Write;
-
 use anyhow::Result;
+use serde_json::json;
 
 use super::*;
-use crate::journal::{self, Log};
+use crate::journal::Memory;
+use crate::system::clock::Clock;
+use crate::table::Recorder;
 
 const SAMPLES: [(Kind, &str); 3] = [
     (Kind::Chess, include_str!("../../tests/logs/format-1-edited.jsonl")),
@@ -20,11 +21,17 @@ impl Job for Reopen<'_> {
     type Output = Result<(String, Vec<u8>)>;
 
     fn run<G: Game>(self) -> Self::Output {
-        let (mut file, mut record) = (tempfile::NamedTempFile::new()?, G::Record::default());
-        file.write_all(self.0)?;
-        Log::open(file.path(), G::NAME, |entry| record.apply(&entry).map(drop))?;
-        journal::entries::<G::Event>(file.path(), G::NAME)?;
-        Ok((record.export() + &record.card().to_string(), std::fs::read(file.path())?))
+        let file = Memory::holding(self.0);
+        let recorder = Recorder::<G>::open_in(file.clone(), "log".as_ref(), Clock::system())?;
+        Recorder::<G>::open_in(file.clone(), "log".as_ref(), Clock::system())?;
+        let record = recorder.record();
+        let shown = [
+            record.export(),
+            record.public_export(),
+            record.card().to_string(),
+            json!(record.operator_cards()).to_string(),
+        ];
+        Ok((shown.concat(), file.bytes.lock().clone()))
     }
 }
 
@@ -35,10 +42,9 @@ fn a_log_that_is_cut_anywhere_keeps_every_whole_line() {
         let first = log.iter().position(|&byte| byte == b'\n').unwrap();
         for cut in (0..150).map(|_| random.usize(first..log.len())) {
             let whole = log[..=cut].iter().rposition(|&byte| byte == b'\n').unwrap() + 1;
-            assert_eq!(
-                game.run(Reopen(&log[..cut])).unwrap(),
-                (game.run(Reopen(&log[..whole])).unwrap().0, log[..whole].into())
-            );
+            let (shown, bytes) = game.run(Reopen(&log[..cut])).unwrap();
+            assert_eq!(shown, game.run(Reopen(&log[..whole])).unwrap().0);
+            assert_eq!(bytes.trim_ascii_end(), log[..whole].trim_ascii_end());
         }
     }
 }

@@ -1,155 +1,137 @@
-//! JSON Lines, appended and synced.
+//! Writes a log: JSON Lines, appended and synced. A write either happens whole, or leaves the log as it was.
 
-use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result};
+use jiff::{SignedDuration, Timestamp, Unit};
 use serde::Serialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 
-use super::{Common, Entry, FORMAT, Logged};
-
-const LONGEST_LINE: u64 = 4 << 20;
+use super::entry::{Common, Entry, Logged};
+use super::log_clock::{LogClock, Stamp};
+use super::read::{LogKind, scan};
+use super::storage::Storage;
+use crate::system::clock::Clock;
 
 pub struct Log {
-    file: File,
+    storage: Box<dyn Storage>,
     path: PathBuf,
-}
-
-/// The part of a log that is whole.
-struct Intact {
-    bytes: u64,
-    entries: usize,
-    ends_with_newline: bool,
+    clock: LogClock,
+    /// In bytes, of what is whole.
+    length: u64,
+    /// The storage may hold part of a write beyond that.
+    may_be_torn: bool,
+    lacks_newline: bool,
+    last_written: Option<Stamp>,
+    last_time_given: Timestamp,
 }
 
 impl Log {
-    /// Creates the log, or hands each of its entries to `visit` and goes on from its last whole line.
+    /// Begins the log, or hands each of its entries to `visit` and goes on from the last that is whole.
     pub fn open<E: Serialize + DeserializeOwned>(
+        mut storage: impl Storage + 'static,
         path: &Path,
-        game: &str,
+        kind: LogKind,
+        clock: Clock,
         visit: impl FnMut(Entry<E>) -> Result<()>,
     ) -> Result<Self> {
-        ensure!(!path.exists() || path.is_file(), "{} is not a file: name another with --log", path.display());
-        let file = OpenOptions::new().read(true).append(true).create(true).open(path);
-        let file =
-            file.map_err(|error| anyhow!("cannot open {} ({error}): name another with --log", path.display()))?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another Kibitz is writing {}: stop it, or name another log with --log", path.display());
-        }
-        let intact = scan(&file, path, Some(game), visit)?;
-        // Windows does not shorten a file through a handle that appends.
-        OpenOptions::new().write(true).open(path)?.set_len(intact.bytes)?;
-        let mut log = Self { file, path: path.into() };
-        if !intact.ends_with_newline {
-            log.write(b"\n")?;
-        }
+        let intact = scan(storage.read_from_start()?, &path.display().to_string(), kind, visit)?;
+        let mut log = Self {
+            storage: Box::new(storage),
+            path: path.into(),
+            clock: LogClock::continuing(intact.last_stamp, clock),
+            length: intact.bytes,
+            may_be_torn: true,
+            lacks_newline: intact.lacks_newline,
+            last_written: intact.last_stamp,
+            last_time_given: intact.last_stamp.map(|(time, _)| time).unwrap_or_default(),
+        };
+        log.cut_off_torn_end().with_context(|| format!("cannot write {}", path.display()))?;
         if intact.entries == 0 {
-            log.append::<E>(&Entry::batch([Logged::Common(Common::Start { format: FORMAT, game: game.into() })], 0.0))?;
+            let start = Common::Start { format: kind.newest_format, game: kind.game.unwrap_or_default().into() };
+            let entries = log.stamp::<E>([Logged::Common(start)], 0.0);
+            log.append(&entries)?;
         }
         Ok(log)
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn clock(&self) -> &LogClock {
+        &self.clock
+    }
+
+    /// In bytes. Anything beyond it in the file may yet be cut off.
+    pub fn length(&self) -> u64 {
+        self.length
+    }
+
+    /// Hands each entry to `visit` again.
+    pub fn replay<E: DeserializeOwned>(&mut self, visit: impl FnMut(Entry<E>) -> Result<()>) -> Result<()> {
+        let any = LogKind { game: None, newest_format: u32::MAX };
+        let whole = self.storage.read_from_start()?.take(self.length);
+        scan(whole, &self.path.display().to_string(), any, visit).map(drop)
+    }
+
+    /// Makes entries of events. They share a time, which is not that of the entries before them.
+    pub fn stamp<E>(&mut self, events: impl IntoIterator<Item = Logged<E>>, at: f64) -> Vec<Entry<E>> {
+        let (now, elapsed) = self.clock.stamp();
+        let mut time = now.round(Unit::Microsecond).unwrap_or(now);
+        // A coarse clock can give one time for many writes.
+        if (0..1000).contains(&self.last_time_given.duration_since(time).as_micros()) {
+            time = self.last_time_given + SignedDuration::from_micros(1);
+        }
+        self.last_time_given = time;
+        // Rounded up, so that no entry ever seems older than it is.
+        let elapsed = Some((elapsed * 1000.0).ceil() / 1000.0);
+        let at = (at * 1000.0).round() / 1000.0;
+        events.into_iter().map(|event| Entry { event, time, at, elapsed, more: false }).collect()
+    }
+
+    /// As `stamp`, for events of which a reader must find all or none, even after a power cut.
+    pub fn stamp_as_one<E>(&mut self, events: impl IntoIterator<Item = Logged<E>>, at: f64) -> Vec<Entry<E>> {
+        let mut entries = self.stamp(events, at);
+        for entry in entries.iter_mut().rev().skip(1) {
+            entry.more = true;
+        }
+        entries
+    }
+
     pub fn append<E: Serialize>(&mut self, entries: &[Entry<E>]) -> Result<()> {
-        let mut lines = Vec::new();
+        let mut lines = Vec::from_iter(self.lacks_newline.then_some(b'\n'));
         for entry in entries {
             serde_json::to_writer(&mut lines, entry)?;
             lines.push(b'\n');
         }
-        self.write(&lines)
+        if let Err(cause) = self.cut_off_torn_end().and_then(|()| self.storage.write_at(self.length, &lines)) {
+            self.may_be_torn = true;
+            // If this fails too, it is tried again before the next write.
+            let _ = self.cut_off_torn_end();
+            anyhow::bail!("cannot write {} ({cause}): free some space", self.path.display());
+        }
+        self.length += lines.len() as u64;
+        self.lacks_newline = false;
+        self.last_written = entries.last().and_then(|last| Some((last.time, last.elapsed?))).or(self.last_written);
+        Ok(())
     }
 
-    fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.file.write_all(bytes).and_then(|()| self.file.sync_data()).map_err(|error| {
-            anyhow!("cannot write {} ({error}): free some space, then go on with the same --log", self.path.display())
-        })
+    /// Logs a jump of the time of day, if there has been one since the last entry.
+    pub fn note_any_time_change(&mut self, at: f64) -> Result<()> {
+        if !self.last_written.is_some_and(|last| self.clock.has_time_changed_since(last)) {
+            return Ok(());
+        }
+        let entries = self.stamp::<()>([Logged::Common(Common::TimeChanged)], at);
+        self.append(&entries)
     }
-}
 
-pub fn game_of(path: &Path) -> Result<String> {
-    let mut name = String::new();
-    read_any(path, None, |entry: Entry<IgnoredAny>| {
-        if let Logged::Common(Common::Start { game, .. }) = entry.event {
-            name = game;
+    fn cut_off_torn_end(&mut self) -> io::Result<()> {
+        if self.may_be_torn {
+            self.storage.truncate(self.length)?;
+            self.may_be_torn = false;
         }
         Ok(())
-    })?;
-    Ok(name)
-}
-
-/// Hands each entry to `visit`, leaving out a torn last line.
-pub fn read<E: DeserializeOwned>(path: &Path, game: &str, visit: impl FnMut(Entry<E>) -> Result<()>) -> Result<()> {
-    read_any(path, Some(game), visit)
-}
-
-pub fn entries<E: DeserializeOwned>(path: &Path, game: &str) -> Result<Vec<Entry<E>>> {
-    let mut entries = Vec::new();
-    read(path, game, |entry| {
-        entries.push(entry);
-        Ok(())
-    })?;
-    Ok(entries)
-}
-
-fn read_any<E: DeserializeOwned>(
-    path: &Path,
-    game: Option<&str>,
-    visit: impl FnMut(Entry<E>) -> Result<()>,
-) -> Result<()> {
-    ensure!(path.is_file(), "there is no log {}: check the path", path.display());
-    let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
-    ensure!(
-        scan(&file, path, game, visit)?.entries > 0,
-        "{} is empty: name the .jsonl file that `watch` wrote",
-        path.display()
-    );
-    Ok(())
-}
-
-fn scan<E: DeserializeOwned>(
-    file: &File,
-    path: &Path,
-    game: Option<&str>,
-    mut visit: impl FnMut(Entry<E>) -> Result<()>,
-) -> Result<Intact> {
-    let (mut reader, name) = (BufReader::new(file), path.display());
-    let mut intact = Intact { bytes: 0, entries: 0, ends_with_newline: true };
-    for number in 1.. {
-        let mut line = Vec::new();
-        let length = reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? as u64;
-        let is_last = !line.ends_with(b"\n") && length < LONGEST_LINE;
-        // After a power cut, the end of a file may read as zeros.
-        while is_last && line.pop_if(|byte| *byte == 0).is_some() {}
-        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
-        if !text.is_empty() {
-            let entry = match serde_json::from_slice::<Entry<E>>(text) {
-                Ok(entry) => entry,
-                Err(error) if is_last && error.is_eof() && (intact.entries > 0 || begins_as_a_log(text)) => break,
-                Err(_) if intact.entries > 0 => bail!("line {number} of {name} is damaged: mend or delete that line"),
-                Err(_) => bail!("{name} is not a Kibitz log: name a .jsonl file that `watch` wrote, in UTF-8"),
-            };
-            match &entry.event {
-                Logged::Common(Common::Start { format, game: logged }) => {
-                    ensure!(*format <= FORMAT, "{name} has log format {format}: update Kibitz to read it");
-                    ensure!(
-                        game.is_none_or(|game| game == logged),
-                        "{name} is a log of {logged}: name another, or add --game {logged}"
-                    );
-                }
-                _ => ensure!(intact.entries > 0, "{name} has lost its first line: restore it from a copy"),
-            }
-            visit(entry).map_err(|error| anyhow!("line {number} of {name} is damaged ({error}): mend or delete it"))?;
-            intact.entries += 1;
-        }
-        if line.is_empty() {
-            break;
-        }
-        (intact.bytes, intact.ends_with_newline) = (intact.bytes + line.len() as u64, !is_last);
     }
-    Ok(intact)
-}
-
-fn begins_as_a_log(text: &[u8]) -> bool {
-    text.iter().zip(br#"{"event":"start","#).all(|(given, expected)| given == expected)
 }

@@ -1,56 +1,82 @@
 //! The game record on disk. It is replaced in one step, so a reader always finds it whole.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::lock::Lock;
 
 pub struct RecordFile {
     path: PathBuf,
+    /// None until the first write.
     written: Option<String>,
-    earlier: usize,
+    earlier_games_written: usize,
+    _lock: Lock,
 }
 
-pub fn replace(path: &Path, text: &str) -> std::io::Result<()> {
+pub fn replace(path: &Path, text: &str) -> io::Result<()> {
     let draft = path.with_added_extension("part");
     let mut file = File::create(&draft)?;
-    file.write_all(text.as_bytes())?;
-    file.sync_data()?;
-    fs::rename(&draft, path)
+    let outcome = file.write_all(text.as_bytes()).and_then(|()| file.sync_data());
+    drop(file);
+    outcome.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| fs::remove_file(&draft).unwrap_or_default())
 }
 
 impl RecordFile {
-    /// `text` is what the log holds so far. A file that says anything else is moved aside, never overwritten.
-    /// Each `earlier` game gets a numbered file beside it.
-    pub fn create(path: &Path, text: String, earlier: &[String]) -> Result<Self> {
-        ensure!(!path.exists() || path.is_file(), "{} is not a file: name another with --record", path.display());
-        let mut file = Self { path: path.canonicalize().unwrap_or(path.into()), written: None, earlier: 0 };
-        if fs::read(path).is_ok_and(|old| !old.is_empty() && old != text.as_bytes()) {
-            let extension = path.extension().unwrap_or_default().to_string_lossy();
-            let mut names = (1..).map(|number| file.path.with_extension(format!("old{number}.{extension}")));
-            let aside = names.find(|name| !name.exists()).unwrap_or_default();
-            fs::rename(&file.path, &aside).map_err(|error| file.failure(&error))?;
-            eprintln!("The earlier {} is kept as {}", path.display(), aside.display());
-        }
-        file.update(text, earlier)?;
-        Ok(file)
+    /// Takes the file for this process, and writes nothing yet.
+    pub fn claim(path: &Path) -> Result<Self> {
+        let name = path.display();
+        ensure!(!path.exists() || path.is_file(), "{name} is not a file: name another with --record");
+        let lock = Lock::beside(path)
+            .map_err(|cause| failure(path, &cause))?
+            .with_context(|| format!("another Kibitz is writing {name}: stop it, or name another with --record"))?;
+        Ok(Self {
+            path: path.canonicalize().unwrap_or(path.into()),
+            written: None,
+            earlier_games_written: 0,
+            _lock: lock,
+        })
     }
 
+    /// Each `earlier` game gets a numbered file beside it.
     pub fn update(&mut self, text: String, earlier: &[String]) -> Result<()> {
-        for game in earlier.iter().skip(self.earlier) {
-            self.earlier += 1;
-            let extension = self.path.extension().unwrap_or_default().to_string_lossy();
-            Self::create(&self.path.with_extension(format!("game{}.{extension}", self.earlier)), game.clone(), &[])?;
+        for (number, game) in (1..).zip(earlier).skip(self.earlier_games_written) {
+            write_keeping_another(&numbered(&self.path, "game", number), game)?;
+            self.earlier_games_written = number;
         }
-        if self.written.as_ref() != Some(&text) {
-            replace(&self.path, &text).map_err(|error| self.failure(&error))?;
-            self.written = Some(text);
+        match &self.written {
+            Some(written) if *written == text => {}
+            Some(_) => replace(&self.path, &text).map_err(|cause| failure(&self.path, &cause))?,
+            None => write_keeping_another(&self.path, &text)?,
         }
+        self.written = Some(text);
         Ok(())
     }
+}
 
-    fn failure(&self, error: &std::io::Error) -> anyhow::Error {
-        anyhow!("cannot write {} ({error}): free some space, or name another with --record", self.path.display())
+/// A file that says anything else is moved aside, never overwritten.
+fn write_keeping_another(path: &Path, text: &str) -> Result<()> {
+    match fs::read(path) {
+        Ok(old) if old == text.as_bytes() => return Ok(()),
+        Ok(old) if !old.is_empty() => {
+            let mut names = (1..).map(|number| numbered(path, "old", number));
+            let aside = names.find(|name| !name.exists()).unwrap_or_default();
+            fs::rename(path, &aside).map_err(|cause| failure(path, &cause))?;
+            tracing::info!("The earlier {} is kept as {}", path.display(), aside.display());
+        }
+        _ => {}
     }
+    replace(path, text).map_err(|cause| failure(path, &cause))
+}
+
+/// As in `NAME.old1.pgn`.
+fn numbered(path: &Path, word: &str, number: usize) -> PathBuf {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    path.with_extension(format!("{word}{number}.{extension}"))
+}
+
+fn failure(path: &Path, cause: &io::Error) -> anyhow::Error {
+    anyhow!("cannot write {} ({cause}): free some space, or name another with --record", path.display())
 }

@@ -1,33 +1,30 @@
-//! Holds log entries back. It goes by the times in the log, so a restart changes nothing.
+//! Holds things back, in order, by the steady clock.
 
 use std::collections::VecDeque;
 
-use jiff::Timestamp;
-
-use crate::journal::Entry;
-
-/// A day.
+/// In seconds: a day.
 pub const LONGEST: u32 = 86_400;
 
-pub struct Delayed<Event>(VecDeque<Entry<Event>>);
+/// Each item is held with the time at which this computer learnt of it.
+pub struct Delayed<Item>(VecDeque<(Item, f64)>);
 
-impl<Event> Default for Delayed<Event> {
+impl<Item> Default for Delayed<Item> {
     fn default() -> Self {
         Self(VecDeque::new())
     }
 }
 
-impl<Event> Delayed<Event> {
-    pub fn hold(&mut self, entries: impl IntoIterator<Item = Entry<Event>>) {
-        self.0.extend(entries);
+impl<Item> Delayed<Item> {
+    pub fn hold(&mut self, item: Item, learnt: f64) {
+        self.0.push_back((item, learnt));
     }
 
-    pub fn release(&mut self, until: Timestamp) -> Vec<Entry<Event>> {
-        std::iter::from_fn(|| self.0.pop_front_if(|entry| entry.time <= until)).collect()
+    pub fn retain(&mut self, is_kept: impl Fn(&Item) -> bool) {
+        self.0.retain(|(item, _)| is_kept(item));
     }
-}
 
-/// The latest time that the public may know of.
-pub fn horizon(seconds: u32) -> Timestamp {
-    Timestamp::now() - jiff::SignedDuration::from_secs(seconds.into())
+    /// All that was learnt by then.
+    pub fn release(&mut self, until: f64) -> Vec<Item> {
+        std::iter::from_fn(|| self.0.pop_front_if(|(_, learnt)| *learnt <= until)).map(|(item, _)| item).collect()
+    }
 }

@@ -8,12 +8,19 @@ use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
 use url::Url;
 
 use super::show::Round;
-use crate::tournament::plan;
+use crate::system::address;
 
+/// The most that Lichess takes.
 const GAMES_A_REQUEST: usize = 100;
+/// Lichess asks for one request at a time, and for a whole minute's pause after a 429.
 const BETWEEN_PUSHES: Duration = Duration::from_secs(1);
 const AFTER_429: Duration = Duration::from_secs(61);
+/// Short, so that a broadcast catches up soon after an outage.
 const LONGEST_BACKOFF: Duration = Duration::from_secs(16);
+/// For a whole request. A slow hall's network takes seconds for a large round.
+const PATIENCE: Duration = Duration::from_secs(20);
+/// In characters, of what Lichess says against a game.
+const LONGEST_COMPLAINT: usize = 300;
 
 #[derive(Default, Deserialize)]
 struct Reply {
@@ -41,10 +48,10 @@ impl Pusher {
         let tls = TlsConfig::builder().provider(TlsProvider::NativeTls).root_certs(RootCerts::PlatformVerifier).build();
         let config = ureq::Agent::config_builder()
             .tls_config(tls)
-            .proxy(ureq::Proxy::try_from_env().filter(|_| !plan::is_loopback(&url)))
+            .proxy(ureq::Proxy::try_from_env().filter(|_| !address::is_loopback(&url)))
             .http_status_as_error(false)
             .max_redirects(0)
-            .timeout_global(Some(Duration::from_secs(20)))
+            .timeout_global(Some(PATIENCE))
             .user_agent(concat!("kibitz/", env!("CARGO_PKG_VERSION")));
         Self { agent: config.build().into(), url, token: token(), answered: BTreeMap::new(), failure: None }
     }
@@ -85,7 +92,12 @@ impl Pusher {
         let address = format!("{}/api/broadcast/round/{id}/push", self.url.as_str().trim_end_matches('/'));
         let text = |error: &serde_json::Value| {
             String::from_iter(
-                error.as_str().map_or(error.to_string(), String::from).replace(token, "…").chars().take(300),
+                error
+                    .as_str()
+                    .map_or(error.to_string(), String::from)
+                    .replace(token, "…")
+                    .chars()
+                    .take(LONGEST_COMPLAINT),
             )
         };
         let mut complaints = Vec::new();

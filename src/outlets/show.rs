@@ -3,7 +3,41 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use axum::body::Bytes;
 use serde_json::json;
+use tokio::sync::watch;
+
+/// The latest of everything. A viewer who falls behind skips to it, so nothing queues.
+#[derive(Default)]
+pub struct Published {
+    show: watch::Sender<Arc<Show>>,
+    pub video: Option<VideoFeeds>,
+}
+
+/// JPEGs of the camera's picture, without and with the game's marks.
+#[derive(Default)]
+pub struct VideoFeeds {
+    pub plain: watch::Sender<Bytes>,
+    pub marked: watch::Sender<Bytes>,
+}
+
+impl Published {
+    pub fn with_video() -> Self {
+        Self { video: Some(VideoFeeds::default()), ..Self::default() }
+    }
+
+    pub fn now(&self) -> Arc<Show> {
+        self.show.borrow().clone()
+    }
+
+    pub fn subscribe(&self) -> watch::Receiver<Arc<Show>> {
+        self.show.subscribe()
+    }
+
+    pub fn replace(&self, show: Show) {
+        self.show.send_replace(Arc::new(show));
+    }
+}
 
 pub struct Board {
     /// JSON for the pages.
@@ -50,7 +84,8 @@ impl Show {
 
     /// JSON that leaves out the cards which a viewer `has` already.
     pub fn message(&self, choice: Choice, has: &Round) -> String {
-        let (round, boards) = (self.round(choice), self.boards(choice));
+        let round = self.round(choice);
+        let boards = self.boards(choice);
         let is_new =
             |(number, board): &(&usize, &Arc<Board>)| has.get(number).is_none_or(|old| !Arc::ptr_eq(old, board));
         let cards = Vec::from_iter(boards.iter().filter(is_new).map(|(_, board)| board.card.as_str())).join(",");

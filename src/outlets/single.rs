@@ -1,47 +1,65 @@
-//! The pages for the one game that `watch` follows.
+//! Publishes the one table of `watch`.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 
-use super::delay::{self, Delayed};
-use super::show::{Board, Show};
+use super::delay::Delayed;
+use super::show::{Board, Published, Show};
 use crate::games::{Game, Record};
-use crate::journal::{self, Entry};
+use crate::journal::Entry;
+use crate::system::clock::Clock;
 use crate::table::Recorder;
-use crate::ui::web::server::Site;
 
+/// The delay ends up to this much late.
 const TICK: Duration = Duration::from_millis(100);
 
+/// Entries that were written together, and when they were made on the steady clock.
+type Batch<Event> = (Vec<Entry<Event>>, f64);
+
 /// Shows the log so far, and whatever the recorder adds to it, `delay` seconds late.
-pub fn publish<G: Game>(site: Arc<Site>, log: &Path, recorder: &mut Recorder<G>, delay: u32) -> Result<()> {
-    let (mut held, (sender, entries)) = (Delayed::default(), crossbeam_channel::unbounded());
-    held.hold(journal::entries(log, G::NAME)?);
-    recorder.tell(move |entries| sender.send(entries.to_vec()).unwrap_or_default());
-    std::thread::spawn(move || run::<G>(&site, held, &entries, delay));
+pub fn publish<G: Game>(published: Arc<Published>, recorder: &mut Recorder<G>, delay: u32) -> Result<()> {
+    let clock = Clock::system();
+    let (sender, batches) = crossbeam_channel::unbounded();
+    recorder.subscribe({
+        let clock = clock.clone();
+        move |batch, age| sender.send((batch.to_vec(), clock.now().steady - age)).unwrap_or_default()
+    })?;
+    std::thread::spawn(move || run::<G>(&published, &batches, &clock, delay.into()));
     Ok(())
 }
 
-fn run<G: Game>(site: &Site, mut held: Delayed<G::Event>, entries: &Receiver<Vec<Entry<G::Event>>>, delay: u32) {
-    let (mut record, mut is_first) = (G::Record::default(), true);
+fn run<G: Game>(published: &Published, batches: &Receiver<Batch<G::Event>>, clock: &Clock, delay: f64) {
+    let mut held = Delayed::<Vec<Entry<G::Event>>>::default();
+    let mut record = G::Record::default();
+    let mut is_first = true;
     loop {
-        let due = held.release(delay::horizon(delay));
-        // The recorder has folded each of them already, so none is refused.
-        due.iter().for_each(|entry| drop(record.apply(entry)));
-        if std::mem::take(&mut is_first) || !due.is_empty() {
-            let mut card = record.card();
-            (card["board"], card["game"], card["video"]) = (1.into(), G::NAME.into(), true.into());
-            let board = Arc::new(Board { card: card.to_string(), record: record.export() });
-            let rounds = [(0, [(1, board)].into())].into();
-            site.show.send_replace(Arc::new(Show { name: "Kibitz".into(), extension: G::Record::EXTENSION, rounds }));
+        for (batch, made) in batches.try_iter() {
+            held.hold(batch, made);
         }
-        match entries.recv_timeout(TICK) {
-            Ok(entries) => held.hold(entries),
+        let due = held.release(clock.now().steady - delay);
+        for entry in due.iter().flatten() {
+            // The recorder has folded each of them already, so none is refused.
+            let _ = record.apply(entry);
+        }
+        if std::mem::take(&mut is_first) || !due.is_empty() {
+            published.replace(show::<G>(&record));
+        }
+        match batches.recv_timeout(TICK) {
+            Ok((batch, made)) => held.hold(batch, made),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return,
         }
     }
+}
+
+fn show<G: Game>(record: &G::Record) -> Show {
+    let mut card = record.card();
+    card["board"] = 1.into();
+    card["game"] = G::NAME.into();
+    card["video"] = true.into();
+    let board = Arc::new(Board { card: card.to_string(), record: record.public_export() });
+    Show { name: "Kibitz".into(), extension: G::Record::EXTENSION, rounds: [(0, [(1, board)].into())].into() }
 }

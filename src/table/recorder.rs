@@ -1,40 +1,126 @@
-//! Writes events to the log, then to the game record, the terminal and whoever else listens.
+//! The one writer of a table's log, and the fold over it. It has no thread of its own and never waits for a
+//! subscriber.
 
-use std::io::Write;
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::capture::Source;
-use crate::games::{Game, Record};
-use crate::journal::{Common, Entry, Log, Logged, RecordFile};
+use crate::games::{Game, Record, Unsettled};
+use crate::journal::{Common, Entry, LockedFile, Log, LogKind, Logged, RecordFile, Storage};
+use crate::system::clock::Clock;
+use crate::system::notices::Notices;
+use crate::system::retry::caught;
+use crate::system::terminal;
 
-type Listener<G> = Box<dyn Fn(&[Entry<<G as Game>::Event>]) + Send>;
+/// Entries that may wait in memory for a full disk: about 5,000 moves, or 100 MB.
+const MOST_UNWRITTEN: usize = 30_000;
+
+/// The causes of the recorder's notices.
+pub const LOG: &str = "log";
+const RECORD: &str = "record";
+
+/// Hears of each batch of entries once it is on disk, with the seconds since it was made. It must not wait.
+type Subscriber<Event> = Box<dyn Fn(&[Entry<Event>], f64) + Send>;
 
 pub struct Recorder<G: Game> {
     log: Log,
+    /// It includes the entries that are not yet written.
+    record: Arc<G::Record>,
+    /// Counts the changes that a person would notice, hints aside.
+    revision: u64,
+    unwritten: Vec<Entry<G::Event>>,
     file: Option<RecordFile>,
-    record: G::Record,
+    is_file_stale: bool,
     /// The recording that the log ends in, and how far into it.
     fingerprint: Option<String>,
     last_at: f64,
-    listener: Option<Listener<G>>,
+    /// The move that is waiting to settle, and since when, in the seconds that `pass` is given.
+    settling: Option<(Unsettled<G::Event>, f64)>,
+    subscribers: Vec<Subscriber<G::Event>>,
     /// For each line on the terminal, or None to print none.
-    pub prefix: Option<String>,
+    prefix: Option<String>,
+    notices: Arc<Notices>,
+}
+
+/// The record after some entries, and what they tell the user.
+struct Folded<R> {
+    record: R,
+    news: Vec<String>,
 }
 
 impl<G: Game> Recorder<G> {
     pub fn open(log: &Path, record_file: Option<&Path>) -> Result<Self> {
-        let (mut record, mut fingerprint, mut last_at) = (G::Record::default(), None, 0.0);
-        let log = Log::open(log, G::NAME, |entry| {
-            if let Logged::Common(Common::Source { fingerprint: logged, .. }) = &entry.event {
-                fingerprint = logged.clone();
+        let is_new = !log.exists();
+        let storage = LockedFile::open(log)?;
+        let file = record_file.map(RecordFile::claim).transpose().inspect_err(|_| {
+            if is_new {
+                std::fs::remove_file(log).unwrap_or_default();
+            }
+        })?;
+        let mut recorder = Self { file, ..Self::open_in(storage, log, Clock::system())? };
+        recorder.update_file();
+        Ok(recorder)
+    }
+
+    pub fn open_in(storage: impl Storage + 'static, path: &Path, clock: Clock) -> Result<Self> {
+        let mut record = G::Record::default();
+        let mut revision = 0;
+        let mut fingerprint = None;
+        let mut last_at = 0.0;
+        let log = Log::open(storage, path, LogKind::of_game(G::NAME), clock, |entry| {
+            match &entry.event {
+                Logged::Unknown { .. } => return Ok(()),
+                Logged::Common(Common::Source { fingerprint: logged, .. }) => fingerprint = logged.clone(),
+                _ => {}
             }
             last_at = entry.at;
+            // At least as high as any revision that an earlier run gave out.
+            revision += 1;
             record.apply(&entry).map(drop)
         })?;
-        let file = record_file.map(|path| RecordFile::create(path, record.export(), record.earlier())).transpose()?;
-        Ok(Self { log, file, record, fingerprint, last_at, listener: None, prefix: Some(String::new()) })
+        Ok(Self {
+            log,
+            record: Arc::new(record),
+            revision,
+            unwritten: Vec::new(),
+            file: None,
+            is_file_stale: true,
+            fingerprint,
+            last_at,
+            settling: None,
+            subscribers: Vec::new(),
+            prefix: None,
+            notices: Arc::default(),
+        })
+    }
+
+    /// Prints each move from here on. The prefix tells its lines from those of other tables.
+    pub fn print_as(&mut self, prefix: &str) {
+        self.prefix = Some(prefix.into());
+        if !prefix.is_empty() {
+            self.notices = Arc::new(Notices::with_prefix(prefix));
+        }
+    }
+
+    /// The subscriber first hears of all that the log holds.
+    pub fn subscribe(&mut self, subscriber: impl Fn(&[Entry<G::Event>], f64) + Send + 'static) -> Result<()> {
+        let clock = self.log.clock().clone();
+        let mut batch: Vec<Entry<G::Event>> = Vec::new();
+        self.log.replay(|entry| {
+            if let Some(first) = batch.first().filter(|first| !first.was_written_with(&entry)) {
+                subscriber(&batch, clock.age(first));
+                batch.clear();
+            }
+            batch.push(entry);
+            Ok(())
+        })?;
+        if let Some(first) = batch.first() {
+            subscriber(&batch, clock.age(first));
+        }
+        self.subscribers.push(Box::new(subscriber));
+        Ok(())
     }
 
     /// Notes the source that events will come from. Returns how far into this same source the log had come.
@@ -42,51 +128,172 @@ impl<G: Game> Recorder<G> {
         let fingerprint = source.fingerprint()?;
         let resume_at = if fingerprint.is_some() && fingerprint == self.fingerprint { self.last_at } else { 0.0 };
         let source = Common::Source { name: source.to_string(), fingerprint, photos: source.is_photos() };
-        self.commit(&Entry::batch([Logged::Common(source)], resume_at)).map(|_| resume_at)
+        self.keep([Logged::Common(source)], resume_at).map(|_| resume_at)
     }
 
-    /// The listener hears of entries once they are on disk.
-    pub fn tell(&mut self, listener: impl Fn(&[Entry<G::Event>]) + Send + 'static) {
-        self.listener = Some(Box::new(listener));
+    /// For what the camera saw. If the disk fails, it is kept in memory and written later. Returns whether any of
+    /// it was news. An error means that the events do not fit the record, which is then unchanged.
+    pub fn observed(&mut self, events: Vec<G::Event>, at: f64) -> Result<bool> {
+        let is_news = self.keep(events.into_iter().map(Logged::Game), at)?;
+        self.revision += u64::from(is_news);
+        Ok(is_news)
     }
 
-    pub fn record(&self) -> &G::Record {
+    pub fn advised(&mut self, hint: G::Event) -> Result<()> {
+        self.keep([Logged::Game(hint)], self.last_at).map(drop)
+    }
+
+    /// For what a person asked for. It is checked, then written, then applied: after an error nothing has changed.
+    pub fn commanded(&mut self, events: Vec<G::Event>) -> Result<()> {
+        let entries = self.log.stamp_as_one(events.into_iter().map(Logged::Game), self.last_at);
+        self.write_whole(&entries, 0.0)
+    }
+
+    /// For a batch from another computer's log, made `age` seconds ago. After an error nothing has changed.
+    pub fn copied(&mut self, entries: &[Entry<G::Event>], age: f64) -> Result<()> {
+        self.write_whole(entries, age)
+    }
+
+    /// Settles a move that has stood long enough. This is the one place where that happens. `seconds` go by the
+    /// source, so that a recording settles the same moves at any speed.
+    pub fn pass(&mut self, seconds: f64) -> Result<()> {
+        let since = self.settling.take();
+        let Some(unsettled) = self.record.unsettled() else { return Ok(()) };
+        let since = since.filter(|(waiting, _)| *waiting == unsettled).map_or(seconds, |(_, since)| since);
+        if seconds - since >= unsettled.seconds {
+            self.keep([Logged::Game(unsettled.event)], self.last_at)?;
+        } else {
+            self.settling = Some((unsettled, since));
+        }
+        Ok(())
+    }
+
+    /// Tries again whatever has failed to be written.
+    pub fn catch_up(&mut self) -> Result<()> {
+        let outcome = self.write_unwritten().and_then(|()| self.log.note_any_time_change(self.last_at));
+        self.note_log_trouble(&outcome);
+        self.update_file();
+        outcome
+    }
+
+    /// An error says what is not on disk.
+    pub fn finish(&mut self) -> Result<()> {
+        if let Err(failure) = self.write_unwritten() {
+            tracing::warn!("The log lacks the last moves, so here is the whole record:\n{}", self.record.export());
+            anyhow::bail!("{failure:#}, then go on with the same --log");
+        }
+        self.write_file()
+    }
+
+    pub fn record(&self) -> &Arc<G::Record> {
         &self.record
     }
 
-    pub fn last_at(&self) -> f64 {
-        self.last_at
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
-    /// Whether any of the events was news to the user. After an error, nothing more may be written.
-    pub fn write(&mut self, events: Vec<G::Event>, at: f64) -> Result<bool> {
-        self.commit(&Entry::batch(events.into_iter().map(Logged::Game), at))
+    pub fn log(&self) -> &Log {
+        &self.log
     }
 
-    /// For events from outside, which change nothing if the record refuses any of them.
-    pub fn try_write(&mut self, events: Vec<G::Event>, at: f64) -> Result<()> {
-        self.try_commit(&Entry::batch(events.into_iter().map(Logged::Game), at))
+    pub fn notices(&self) -> &Arc<Notices> {
+        &self.notices
     }
 
-    pub fn try_commit(&mut self, entries: &[Entry<G::Event>]) -> Result<()> {
-        let before = self.record.clone();
-        self.commit(entries).map(drop).inspect_err(|_| self.record = before)
+    /// No more can wait for the disk.
+    pub fn is_full(&self) -> bool {
+        self.unwritten.len() >= MOST_UNWRITTEN
     }
 
-    fn commit(&mut self, entries: &[Entry<G::Event>]) -> Result<bool> {
-        // Folding first keeps an event that could not be read back out of the log.
-        let news: Vec<String> =
-            entries.iter().filter_map(|entry| self.record.apply(entry).transpose()).collect::<Result<_>>()?;
-        self.log.append(entries)?;
-        self.last_at = entries.last().map_or(self.last_at, |entry| entry.at);
-        self.listener.iter().for_each(|listener| listener(entries));
-        if let Some(file) = self.file.as_mut().filter(|_| !news.is_empty()) {
-            file.update(self.record.export(), self.record.earlier())?;
+    /// Folding first keeps an event that could not be read back out of the log.
+    fn fold(&self, entries: &[Entry<G::Event>]) -> Result<Folded<G::Record>> {
+        caught(|| {
+            let mut folded = Folded { record: (*self.record).clone(), news: Vec::new() };
+            for entry in entries {
+                folded.news.extend(folded.record.apply(entry)?);
+            }
+            Ok(folded)
+        })
+    }
+
+    fn apply(&mut self, Folded { record, news }: Folded<G::Record>) -> bool {
+        self.record = Arc::new(record);
+        self.is_file_stale |= !news.is_empty();
+        if let Some(prefix) = &self.prefix {
+            for line in &news {
+                terminal::print(&format!("{prefix}{line}"));
+            }
         }
-        for (prefix, line) in self.prefix.iter().cycle().zip(&news) {
-            // Recording goes on when nobody reads the output any more.
-            let _ = writeln!(std::io::stdout(), "{prefix}{line}");
+        !news.is_empty()
+    }
+
+    fn keep(&mut self, events: impl IntoIterator<Item = Logged<G::Event>>, at: f64) -> Result<bool> {
+        let entries = self.log.stamp(events, at);
+        let Some(last) = entries.last() else { return Ok(false) };
+        let folded = self.fold(&entries)?;
+        self.last_at = last.at;
+        // While the disk is failing, only `catch_up` tries it.
+        let is_failing = !self.unwritten.is_empty();
+        self.unwritten.extend(entries);
+        if !is_failing {
+            let outcome = self.write_unwritten();
+            self.note_log_trouble(&outcome);
         }
-        Ok(!news.is_empty())
+        let is_news = self.apply(folded);
+        self.update_file();
+        Ok(is_news)
+    }
+
+    fn write_whole(&mut self, entries: &[Entry<G::Event>], age: f64) -> Result<()> {
+        let folded = self.fold(entries)?;
+        self.write_unwritten().and_then(|()| self.log.append(entries)).context("nothing was changed")?;
+        self.apply(folded);
+        self.revision += 1;
+        self.tell_subscribers(entries, age);
+        self.update_file();
+        Ok(())
+    }
+
+    /// One batch at a time, so that a little free space is of use.
+    fn write_unwritten(&mut self) -> Result<()> {
+        while let Some(batch) = self.unwritten.chunk_by(Entry::was_written_with).next() {
+            self.log.append(batch)?;
+            self.tell_subscribers(batch, self.log.clock().age(&batch[0]));
+            self.unwritten.drain(..batch.len());
+        }
+        Ok(())
+    }
+
+    fn tell_subscribers(&self, batch: &[Entry<G::Event>], age: f64) {
+        for subscriber in &self.subscribers {
+            subscriber(batch, age);
+        }
+    }
+
+    fn note_log_trouble(&self, outcome: &Result<()>) {
+        let meanwhile = match self.is_full() {
+            true => "No more moves can be kept until then",
+            false => "Keep Kibitz running: it holds the moves, and will write them then",
+        };
+        let had_trouble = self.notices.of(LOG).is_some();
+        self.notices.set(LOG, outcome.as_ref().err().map(|failure| format!("Kibitz {failure:#}. {meanwhile}")));
+        if had_trouble && outcome.is_ok() {
+            tracing::info!("{} is up to date again", self.log.path().display());
+        }
+    }
+
+    /// The record file follows the log, so its failure refuses nothing.
+    fn update_file(&mut self) {
+        let outcome = self.write_file();
+        self.notices.set(RECORD, outcome.err().map(|failure| format!("Kibitz {failure:#}. It keeps trying")));
+    }
+
+    fn write_file(&mut self) -> Result<()> {
+        if let Some(file) = self.file.as_mut().filter(|_| self.is_file_stale && self.unwritten.is_empty()) {
+            caught(|| file.update(self.record.export(), self.record.earlier()))?;
+            self.is_file_stale = false;
+        }
+        Ok(())
     }
 }

@@ -39,7 +39,6 @@ fn cost(positions: &[Position]) -> Result<f64> {
     let mut recorder = Recorder::<Chess>::open(&folder.path().join("log"), Some(&folder.path().join("pgn")))?;
     let mut follower = Follower::new(Some(positions[0].clone()), None, Default::default());
     let mut costs = Vec::new();
-    recorder.prefix = None;
     for (ply, position) in positions.iter().enumerate() {
         let (board, started) = (position.board(), ThreadTime::now());
         let changed = ply.checked_sub(1).map_or(Bitboard::FULL, |last| differences(positions[last].board(), board));
@@ -56,7 +55,7 @@ fn cost(positions: &[Position]) -> Result<f64> {
                 View { readings: std::mem::take(&mut readings), obscured_cells: Bitboard::EMPTY, at, settled: false };
             let events = Vec::from_iter(follower.see(view).into_iter().chain(follower.conclude()));
             if !events.is_empty() {
-                recorder.write(events, at)?;
+                recorder.observed(events, at)?;
             }
         }
         costs.push(started.elapsed().as_secs_f64());

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use tungstenite::WebSocket;
 
-use crate::bench::{Trial, number, percentile};
+use crate::bench::trial::{Trial, number, percentile};
 use crate::games::chess::follow::event::Event;
 use crate::journal::{self, Entry, Logged};
 use crate::tournament::STAGGER;

@@ -3,18 +3,21 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use serde_json::Value;
 
 use super::calibrate;
 use super::follow::event::{Correction, Event};
 use super::follow::watch::{Sight, Watcher};
 use super::options::{EngineOption, EvalOptions, ReadOptions, WatchOptions};
-use super::record::Record;
 use super::record::advise::Adviser;
+use super::record::order::Repair;
+use super::record::{Record, card, pgn, repair};
 use super::rules::Position;
 use super::show::reader::Reader;
 use super::show::view::View;
 use crate::games::options::OwnCommands;
-use crate::games::{BoxedAdviser, Game, Settings};
+use crate::games::{self, BoxedAdviser, Game, Settings, Unsettled};
+use crate::journal::Entry;
 
 pub struct Chess;
 
@@ -74,6 +77,55 @@ impl Game for Chess {
 
     fn checks(engine: &EngineOption) -> Vec<(&'static str, Result<String>)> {
         vec![("Engine", try_engine(engine))]
+    }
+}
+
+impl games::Record<Event> for Record {
+    const EXTENSION: &str = "pgn";
+    const HAS_REPAIRS: bool = true;
+
+    type Repair = Repair;
+
+    fn apply(&mut self, entry: &Entry<Event>) -> Result<Option<String>> {
+        self.fold(entry)
+    }
+
+    fn export(&self) -> String {
+        pgn::write(&self.games)
+    }
+
+    fn public_export(&self) -> String {
+        pgn::write_settled(&self.games)
+    }
+
+    fn card(&self) -> Value {
+        card::for_viewers(self)
+    }
+
+    fn operator_cards(&self) -> Vec<Value> {
+        card::for_operator(self)
+    }
+
+    fn unsettled(&self) -> Option<Unsettled<Event>> {
+        self.waiting_to_settle()
+    }
+
+    fn repair(&self, repair: &Repair, log: &Path) -> Result<Vec<Event>> {
+        repair::events(self, repair, log)
+    }
+
+    fn has_same_last_game(&self, before: &Self) -> bool {
+        let followed = |record: &Self| {
+            record.last_game().map(|game| (game.began, game.start.clone(), game.steps(), game.result.clone()))
+        };
+        followed(self) == followed(before) && self.resumptions == before.resumptions
+    }
+
+    fn picture(event: &Event) -> Option<&str> {
+        match event {
+            Event::Move { picture, .. } | Event::Game { picture, .. } => picture.as_deref(),
+            _ => None,
+        }
     }
 }
 

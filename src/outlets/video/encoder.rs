@@ -8,10 +8,16 @@ use gstreamer::{self as gst, ClockTime, MessageType, MessageView, State};
 use gstreamer_app::AppSrc;
 use url::Url;
 
-use super::SIZE;
 use crate::vision::Picture;
 
+/// In pixels.
+pub const SIZE: (usize, usize) = (1280, 720);
+/// Pictures that may wait for the encoder. Past that, a live one is dropped, so that memory stays level.
 const MOST_WAITING: u64 = 8;
+/// Of 16-bit stereo at 48 kHz.
+const SOUND_BYTES_A_SECOND: u64 = 4 * 48_000;
+/// Seconds of sound that may wait. A target that is further behind has stalled.
+const STALLED_AFTER: u64 = 20;
 
 #[derive(Clone)]
 pub enum Target {
@@ -131,9 +137,9 @@ impl Encoder {
                 self.check(ClockTime::from_mseconds(5))?;
             }
             self.check(ClockTime::ZERO)?;
-            let silence = gst::Buffer::from_slice(vec![0; 4 * 48000 / self.rate as usize]);
+            let silence = gst::Buffer::from_slice(vec![0; (SOUND_BYTES_A_SECOND / self.rate) as usize]);
             ensure!(
-                self.sound.current_level_bytes() < 4 * 48000 * 20,
+                self.sound.current_level_bytes() < STALLED_AFTER * SOUND_BYTES_A_SECOND,
                 "{} takes nothing in: check the network",
                 self.target.name()
             );

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 /// A file goes as soon as its last picture has been let out.
 const PICTURES_A_FILE: usize = 300;
 
-struct Reel {
+struct SpoolFile {
     file: File,
     /// The time, start and length of each picture still held.
     pictures: VecDeque<(f64, u64, usize)>,
@@ -17,31 +17,31 @@ struct Reel {
 }
 
 #[derive(Default)]
-pub struct Spool(VecDeque<Reel>);
+pub struct Spool(VecDeque<SpoolFile>);
 
 impl Spool {
     pub fn hold(&mut self, time: f64, jpeg: &[u8]) -> Result<()> {
-        let fresh = || Ok(Reel { file: tempfile::tempfile()?, pictures: VecDeque::new(), written: 0 });
-        let write = |mut reel: Reel| -> std::io::Result<Reel> {
-            reel.pictures.push_back((time, reel.file.seek(SeekFrom::End(0))?, jpeg.len()));
-            reel.file.write_all(jpeg).map(|()| Reel { written: reel.written + 1, ..reel })
+        let fresh = || Ok(SpoolFile { file: tempfile::tempfile()?, pictures: VecDeque::new(), written: 0 });
+        let write = |mut file: SpoolFile| -> std::io::Result<SpoolFile> {
+            file.pictures.push_back((time, file.file.seek(SeekFrom::End(0))?, jpeg.len()));
+            file.file.write_all(jpeg).map(|()| SpoolFile { written: file.written + 1, ..file })
         };
-        let reel = self.0.pop_back_if(|reel| reel.written < PICTURES_A_FILE).map_or_else(fresh, Ok).and_then(write);
-        self.0.push_back(reel.context("cannot keep the delayed video: free some space in the temporary folder")?);
+        let file = self.0.pop_back_if(|file| file.written < PICTURES_A_FILE).map_or_else(fresh, Ok).and_then(write);
+        self.0.push_back(file.context("cannot keep the delayed video: free some space in the temporary folder")?);
         Ok(())
     }
 
     /// The newest picture that is no later than `until`. Older ones are dropped.
     pub fn release(&mut self, until: f64) -> Result<Option<Vec<u8>>> {
         let mut newest = None;
-        while let Some(reel) = self.0.front_mut() {
+        while let Some(file) = self.0.front_mut() {
             if let Some((_, start, length)) =
-                std::iter::from_fn(|| reel.pictures.pop_front_if(|picture| picture.0 <= until)).last()
+                std::iter::from_fn(|| file.pictures.pop_front_if(|picture| picture.0 <= until)).last()
             {
-                reel.file.seek(SeekFrom::Start(start))?;
-                reel.file.read_exact(newest.insert(vec![0; length]))?;
+                file.file.seek(SeekFrom::Start(start))?;
+                file.file.read_exact(newest.insert(vec![0; length]))?;
             }
-            if self.0.pop_front_if(|reel| reel.pictures.is_empty()).is_none() {
+            if self.0.pop_front_if(|file| file.pictures.is_empty()).is_none() {
                 break;
             }
         }

@@ -9,19 +9,25 @@ use serde::Deserialize;
 use toml::Spanned;
 use url::Url;
 
-use super::{Board, Broker, Pairing, Plan, Round, Setup, is_loopback, pairings};
+use super::pairings::{self, Pairing};
+use super::setup::{Board, Broker, Plan, Round, Setup};
 use crate::capture::Source;
 use crate::games::Game;
 use crate::games::chess::Chess;
-use crate::games::chess::record::edit;
+use crate::games::chess::record::typed;
 use crate::outlets::delay;
+use crate::system::address::{self, Allowed};
 use crate::text;
-use crate::ui::web::server;
 use crate::vision::Homography;
 
+pub const EXAMPLE: &str = include_str!("event.toml");
+
 const FORMAT: u32 = 1;
+/// These limits are far above any real event.
+const MOST_MEGABYTES: u64 = 5;
 const MOST_BOARDS: usize = 200;
 const ROUNDS: std::ops::RangeInclusive<u32> = 1..=999;
+const MQTT_PORT: u16 = 1883;
 
 type Text = Option<Spanned<String>>;
 
@@ -35,6 +41,7 @@ struct File {
     #[serde(default)]
     wait: bool,
     listen: Text,
+    allow: Option<Spanned<Several>>,
     folder: Option<String>,
     delay_seconds: Option<Spanned<u32>>,
     #[serde(default)]
@@ -53,7 +60,9 @@ struct File {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct BoardEntry {
-    source: Spanned<toml::Value>,
+    source: Option<Spanned<toml::Value>>,
+    calibration: Text,
+    model: Option<Spanned<Several>>,
     white: Text,
     black: Text,
     corners: Option<Spanned<[[f64; 2]; 4]>>,
@@ -81,6 +90,35 @@ struct LichessEntry {
 struct MqttEntry {
     broker: Spanned<String>,
     topic: Text,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "give a text in quotes, or a list of them in square brackets")]
+enum Several {
+    One(String),
+    List(Vec<String>),
+}
+
+impl Several {
+    fn each(&self) -> &[String] {
+        match self {
+            Self::One(one) => std::slice::from_ref(one),
+            Self::List(list) => list,
+        }
+    }
+}
+
+/// Whose sources, calibrations and models must exist on this computer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sources<'a> {
+    Unchecked,
+    /// None is the computer that publishes.
+    OfMachine(Option<&'a str>),
+}
+
+pub fn read(path: &Path, sources: Sources) -> Result<Plan> {
+    ensure!(path.exists(), "there is no event file {}: `kibitz serve --init` writes one", path.display());
+    Reader { path, text: &text::read(path, MOST_MEGABYTES)? }.plan(sources)
 }
 
 pub struct Reader<'a> {
@@ -133,7 +171,7 @@ impl Reader<'_> {
         })
     }
 
-    pub fn plan(&self, here: Option<Option<&str>>) -> Result<Plan> {
+    pub fn plan(&self, sources: Sources) -> Result<Plan> {
         let file = self.parse()?;
         self.given(&file.format, |&format| {
             (format <= FORMAT).then_some(()).with_context(|| format!("update Kibitz to read format {format}"))
@@ -142,7 +180,7 @@ impl Reader<'_> {
         ensure!(fits, "{} must have from 1 to {MOST_BOARDS} boards: begin each with [[board]]", self.path.display());
         let name = self.given(&file.name, |name| text::name(name))?.unwrap_or("Tournament".into());
         let board = |(number, entry): (usize, &Spanned<BoardEntry>)| {
-            self.board(number, entry.get_ref(), file.mqtt.is_some(), here)
+            self.board(number, entry.get_ref(), file.mqtt.is_some(), sources)
         };
         let delay = |&seconds: &u32| {
             Some(seconds).filter(|&seconds| seconds <= delay::LONGEST).context("the delay may be a day at most")
@@ -150,8 +188,11 @@ impl Reader<'_> {
         let setup = Setup {
             site: self.given(&file.site, |site| text::name(site))?,
             listen: self
-                .given(&file.listen, |text| server::address(text))?
-                .map_or_else(|| server::address("8080"), Ok)?,
+                .given(&file.listen, |text| address::to_listen_on(text))?
+                .map_or_else(|| address::to_listen_on("8080"), Ok)?,
+            allowed: self
+                .given(&file.allow, |names| names.each().iter().map(|name| Allowed::named(name)).collect())?
+                .unwrap_or_default(),
             folder: self.beside(file.folder.as_deref().unwrap_or("games")),
             delay: self.given(&file.delay_seconds, delay)?.unwrap_or(0),
             evaluation: file.evaluation,
@@ -168,22 +209,23 @@ impl Reader<'_> {
         Ok(Plan { setup, first_round, wait: file.wait, rounds: self.rounds(&file, first_round)? })
     }
 
-    fn board(&self, number: usize, entry: &BoardEntry, has_broker: bool, here: Option<Option<&str>>) -> Result<Board> {
+    fn board(&self, number: usize, entry: &BoardEntry, has_broker: bool, sources: Sources) -> Result<Board> {
         let machine = self.given(&entry.machine, |name| {
             ensure!(has_broker, "a board on another machine needs a broker: add [mqtt] with broker = \"HOST:1883\"");
             Ok(text::name(name)?.to_lowercase())
         })?;
-        let source = self.check(&entry.source, |value| {
+        let is_here = sources == Sources::OfMachine(machine.as_deref());
+        let source = self.given(&entry.source, |value| {
             let name = value
                 .as_str()
                 .map(|name| name.trim().to_string())
                 .or(value.as_integer().map(|number| number.to_string()));
-            let name = name
-                .filter(|name| !name.is_empty())
-                .context("give a camera's number or name, an address or a video")?;
+            let name = name.filter(|name| !name.is_empty()).context(
+                "give a camera's number or name, an address or a video, or leave source out for a board with no camera",
+            )?;
             let is_file = name != "demo" && !name.contains("://") && self.beside(&name).exists();
             let source = if is_file { self.beside(&name) } else { name.into() };
-            if here == Some(machine.as_deref()) {
+            if is_here {
                 Source::awaited(&source, Chess::DEMO)?;
             }
             Ok(source)
@@ -194,7 +236,14 @@ impl Reader<'_> {
                 .map(|_| corners)
                 .context("the corners must go round the board in order")
         })?;
-        Ok(Board { number, source, corners, machine })
+        let file = |name: &String| {
+            let path = self.beside(name);
+            ensure!(!is_here || path.is_file(), "there is no file {}: check the path", path.display());
+            Ok(path)
+        };
+        let calibration = self.given(&entry.calibration, file)?;
+        let models = self.given(&entry.model, |names| names.each().iter().map(file).collect())?.unwrap_or_default();
+        Ok(Board { number, source, calibration, models, corners, machine })
     }
 
     fn broker(&self, entry: &MqttEntry, event: &str) -> Result<Broker> {
@@ -205,17 +254,12 @@ impl Reader<'_> {
             ))
             .ok();
             let url = url.filter(|url| url.path().len() <= 1 && url.username().is_empty());
-            let address = url.and_then(|url| Some((url.host_str()?.to_string(), url.port().unwrap_or(1883))));
+            let address = url.and_then(|url| Some((url.host_str()?.to_string(), url.port().unwrap_or(MQTT_PORT))));
             address.context("write the broker as HOST:PORT, and put a login in MQTT_USERNAME and MQTT_PASSWORD")
         })?;
         let topic = self.given(&entry.topic, |topic| {
-            Ok(topic.clone()).and_then(|topic| {
-                ensure!(
-                    !topic.is_empty() && !topic.contains(['+', '#', '\0']),
-                    "a topic must have letters, and no + or #"
-                );
-                Ok(topic)
-            })
+            ensure!(!topic.is_empty() && !topic.contains(['+', '#', '\0']), "a topic must have letters, and no + or #");
+            Ok(topic.clone())
         })?;
         let slug = event.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "-");
         Ok(Broker { host, port, topic: topic.unwrap_or(format!("kibitz/{slug}")) })
@@ -257,7 +301,7 @@ impl Reader<'_> {
         let round = rounds.entry(first).or_default();
         round.lichess = self.given(&file.lichess.round, |id| lichess_id(id))?.or(round.lichess.take());
         let own = |board: &Spanned<BoardEntry>| {
-            let name = |name: &Text| self.given(name, |name| edit::name(name)).map(Option::flatten);
+            let name = |name: &Text| self.given(name, |name| typed::name(name)).map(Option::flatten);
             Ok(Pairing {
                 white: name(&board.get_ref().white)?,
                 black: name(&board.get_ref().black)?,
@@ -268,7 +312,9 @@ impl Reader<'_> {
         // Where the boards give the only names, those that give none play too.
         let is_only = round.pairings.is_empty() && own.iter().any(|pairing| *pairing != Pairing::default());
         round.pairings.extend((1..).zip(own).filter(|(_, pairing)| is_only || *pairing != Pairing::default()));
-        rounds.values_mut().for_each(|round| round.pairings.retain(|&board, _| board <= file.board.len()));
+        for round in rounds.values_mut() {
+            round.pairings.retain(|&board, _| board <= file.board.len());
+        }
         Ok(rounds)
     }
 }
@@ -285,7 +331,7 @@ fn lichess_id(text: &str) -> Result<String> {
 }
 
 fn lichess_url(text: &str) -> Result<Url> {
-    let is_safe = |url: &Url| url.scheme() == "https" || url.scheme() == "http" && is_loopback(url);
+    let is_safe = |url: &Url| url.scheme() == "https" || url.scheme() == "http" && address::is_loopback(url);
     Url::parse(text.trim())
         .ok()
         .filter(is_safe)

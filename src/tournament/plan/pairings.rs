@@ -6,10 +6,12 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::games::chess::record::edit;
+use crate::games::chess::record::typed;
 use crate::text;
 
+/// Far above the PGN of any real event, moves included.
 const MOST_MEGABYTES: u64 = 20;
+const ROUNDS_AND_BOARDS: std::ops::Range<u32> = 1..10_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pairing {
@@ -17,21 +19,16 @@ pub struct Pairing {
     pub black: Option<String>,
     pub white_elo: Option<u16>,
     pub black_elo: Option<u16>,
-    /// For a game that the camera gives none, such as a forfeit.
+    /// For a game that the camera gives none.
     pub result: Option<String>,
+    /// The game was not played, whatever is done on its board.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub forfeit: bool,
 }
 
 impl Pairing {
-    /// Whether this may be the other with a name mended, or with the colours put right.
-    pub fn may_amend(&self, other: &Self) -> bool {
-        let is_same = self.white == other.white || self.black == other.black;
-        is_same
-            || (&self.white, &self.black) == (&other.black, &other.white)
-            || (&other.white, &other.black) == (&None, &None)
-    }
-
     pub fn of(white: &str, black: &str) -> Result<Self> {
-        Ok(Self { white: edit::name(white)?, black: edit::name(black)?, ..Self::default() })
+        Ok(Self { white: typed::name(white)?, black: typed::name(black)?, ..Self::default() })
     }
 }
 
@@ -65,7 +62,7 @@ fn add(pairings: &mut Pairings, fields: &BTreeMap<String, String>, round: u32) -
             .trim_end_matches('.')
             .parse()
             .ok()
-            .filter(|number| (1..10_000).contains(number));
+            .filter(|number| ROUNDS_AND_BOARDS.contains(number));
         number.with_context(|| format!("{text} is no round or board: give a whole number from 1"))
     };
     let (round, within) = match field("round").map(|text| (text, text.split_once('.'))) {
@@ -81,8 +78,16 @@ fn add(pairings: &mut Pairings, fields: &BTreeMap<String, String>, round: u32) -
     }
     let elo = |name| field(name).and_then(rating);
     let result = field("result").map(result).transpose()?.flatten().map(String::from);
-    let pairing =
-        Pairing { white_elo: elo("whiteelo"), black_elo: elo("blackelo"), result, ..Pairing::of(white, black)? };
+    let is_unplayed = |text: &str| ["forfeit", "unplayed"].contains(&text.to_lowercase().as_str());
+    let forfeit =
+        result.is_some() && (field("result").is_some_and(is_forfeit) || field("termination").is_some_and(is_unplayed));
+    let pairing = Pairing {
+        forfeit,
+        white_elo: elo("whiteelo"),
+        black_elo: elo("blackelo"),
+        result,
+        ..Pairing::of(white, black)?
+    };
     ensure!(
         pairings.insert((round, board), pairing).is_none(),
         "round {round} has board {board} twice: number its boards from 1"
@@ -105,6 +110,11 @@ fn result(text: &str) -> Result<Option<&'static str>> {
         "0-0" | "--" | "---" | "-" | "vs" | "v" => None,
         _ => bail!("{text} is no result: give 1-0, 0-1 or 1/2-1/2, or leave it empty"),
     })
+}
+
+/// As in `+ -` and `1F-0F`.
+fn is_forfeit(result: &str) -> bool {
+    result.contains(['+', 'f', 'F'])
 }
 
 fn plain(name: &str) -> String {
@@ -156,7 +166,8 @@ fn table(file: &str) -> Result<Vec<Row>> {
 
 /// A game ends where its moves begin, or where one of its tags comes again.
 fn tags(file: &str) -> Result<Vec<Row>> {
-    let (mut games, mut has_ended) = (Vec::<Row>::new(), true);
+    let mut games = Vec::<Row>::new();
+    let mut has_ended = true;
     for (number, mut line) in (1..).zip(file.lines().map(str::trim)) {
         while let Some(tag) = line.strip_prefix('[').filter(|tag| !tag.starts_with('%')) {
             let parts = tag.split_once('"').and_then(|(name, rest)| Some((plain(name), quoted(rest)?)));
@@ -166,7 +177,8 @@ fn tags(file: &str) -> Result<Vec<Row>> {
                 games.pop_if(|game| !has_ended && !game.1.contains_key(&name)).unwrap_or((number, BTreeMap::new()));
             game.1.insert(name, value);
             games.push(game);
-            (line, has_ended) = (rest.trim_start(), false);
+            line = rest.trim_start();
+            has_ended = false;
         }
         has_ended |= !line.is_empty() && !line.starts_with([';', '%']);
     }
@@ -175,7 +187,8 @@ fn tags(file: &str) -> Result<Vec<Row>> {
 
 /// A tag's value, and what follows its bracket. Some programs leave quotes in a name unescaped.
 fn quoted(text: &str) -> Option<(String, &str)> {
-    let (mut value, mut letters) = (String::new(), text.chars());
+    let mut value = String::new();
+    let mut letters = text.chars();
     loop {
         match letters.next()? {
             '\\' if letters.as_str().starts_with(['\\', '"']) => value.extend(letters.next()),

@@ -1,3 +1,4 @@
+use super::file::Reader;
 use super::*;
 
 fn listed(file: &str) -> Result<Vec<String>, String> {
@@ -10,7 +11,9 @@ fn listed(file: &str) -> Result<Vec<String>, String> {
 }
 
 fn plan(file: &str) -> Result<Plan, String> {
-    Reader { path: "event.toml".as_ref(), text: file }.plan(Some(None)).map_err(|fault| format!("{fault:#}"))
+    Reader { path: "event.toml".as_ref(), text: file }
+        .plan(Sources::OfMachine(None))
+        .map_err(|fault| format!("{fault:#}"))
 }
 
 #[test]

@@ -1,165 +1,170 @@
 //! The publisher's side. It keeps a copy of each log, so it too can restart while the others are away.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use base64::Engine as _;
-use crossbeam_channel::Sender;
-use jiff::{SignedDuration, Timestamp};
+use crossbeam_channel::Receiver;
 use parking_lot::Mutex;
 
-use super::{BEAT, Down, Link, Place, Up};
+use super::link::{Heard, Link, Side};
+use super::messages::{Down, LogPlace, REPORT_INTERVAL, Up};
 use crate::games::chess::Chess;
 use crate::games::chess::follow::event::Event;
-use crate::games::chess::record::edit::Edit;
+use crate::games::chess::record::order::Repair;
 use crate::journal::{self, Common, Entry, Logged};
-use crate::table::Recorder;
-use crate::tournament::plan::Setup;
-use crate::tournament::station::{Handle, Health};
-use crate::tournament::{Handles, board_log};
+use crate::table::{Health, Recorder};
+use crate::tournament::cameras::BoardCamera;
+use crate::tournament::plan::{Broker, Setup};
 
+/// A machine that has missed this many seconds of reports is not answering.
 const SILENCE: Duration = Duration::from_secs(5);
-/// Clocks that differ by less are taken to agree.
-const SKEW: SignedDuration = SignedDuration::from_secs(2);
 
-#[derive(Default)]
-struct Heard {
-    health: Option<(Health, Instant)>,
-    picture: Option<String>,
-    picture_wanted: Option<Instant>,
-    awaited: BTreeMap<Timestamp, Sender<Option<String>>>,
+/// The copies of the other machines' logs, which are open. Nothing is fetched until `start`.
+pub struct Copies {
+    broker: Option<Broker>,
+    by_board: BTreeMap<usize, LogCopy>,
 }
 
-struct Remote {
+struct LogCopy {
+    machine: String,
+    recorder: Recorder<Chess>,
+    /// How much of the board's present log is in the copy.
+    place: LogPlace,
+    report: Arc<Mutex<Report>>,
+}
+
+/// The latest of a board on another machine.
+#[derive(Default)]
+struct Report {
+    health: Option<(Health, Instant)>,
+    /// Why the copy is not keeping up.
+    fault: Option<String>,
+    picture: Option<String>,
+    picture_wanted: Option<Instant>,
+}
+
+struct RemoteCamera {
     board: usize,
     machine: String,
     link: Link,
-    heard: Mutex<Heard>,
+    report: Arc<Mutex<Report>>,
 }
 
-struct Mirror {
-    remote: Arc<Remote>,
-    recorder: Recorder<Chess>,
-    /// How much of each log that the board has had is in the copy.
-    place: Place,
-    /// How long recent reports seemed to take. The least is how far the other machine's clock is behind.
-    lags: VecDeque<SignedDuration>,
-    fault: Option<String>,
+/// `subscribe` is called for each copy.
+pub fn open_copies(setup: &Setup, subscribe: &dyn Fn(usize, &mut Recorder<Chess>) -> Result<()>) -> Result<Copies> {
+    let mut by_board = BTreeMap::new();
+    for board in setup.boards.iter().filter(|board| board.source.is_some()) {
+        let Some(machine) = board.machine.clone() else { continue };
+        let log = setup.board_log(board.number);
+        let mut recorder = Recorder::open(&log, None)?;
+        let mut place = LogPlace::default();
+        journal::read(&log, "chess", |entry: Entry<Event>| {
+            match entry.event {
+                Logged::Common(Common::Copy { log }) => place = LogPlace { log, entries: 0 },
+                _ => place.entries += 1,
+            }
+            Ok(())
+        })?;
+        recorder.print_as(&format!("Board {}: ", board.number));
+        subscribe(board.number, &mut recorder)?;
+        by_board.insert(board.number, LogCopy { machine, recorder, place, report: Arc::default() });
+    }
+    Ok(Copies { broker: setup.broker.clone(), by_board })
 }
 
-impl Mirror {
-    fn hear(&mut self, message: Up) {
+impl Copies {
+    pub fn start(self) -> BTreeMap<usize, Arc<dyn BoardCamera>> {
+        let Some(broker) = self.broker.filter(|_| !self.by_board.is_empty()) else { return BTreeMap::new() };
+        let (link, messages) = Link::connect(&broker, Side::Publisher);
+        let camera = |(&board, copy): (&usize, &LogCopy)| {
+            let camera =
+                RemoteCamera { board, machine: copy.machine.clone(), link: link.clone(), report: copy.report.clone() };
+            (board, Arc::new(camera) as _)
+        };
+        let cameras = self.by_board.iter().map(camera).collect();
+        std::thread::spawn(move || gather(self.by_board, &link, &messages));
+        cameras
+    }
+}
+
+fn gather(mut copies: BTreeMap<usize, LogCopy>, link: &Link, messages: &Receiver<Heard<Up>>) {
+    let mut next_report = Instant::now();
+    loop {
+        if let Ok((board, message)) = messages.recv_deadline(next_report)
+            && let Some(copy) = copies.get_mut(&board)
+        {
+            copy.hear(message);
+        }
+        if Instant::now() >= next_report {
+            next_report = Instant::now() + REPORT_INTERVAL;
+            for (&board, copy) in &copies {
+                let wants_picture = copy.report.lock().picture_wanted.is_some_and(|asked| asked.elapsed() < SILENCE);
+                link.say(board, &Down::Have { place: copy.place, wants_picture });
+            }
+        }
+    }
+}
+
+impl LogCopy {
+    fn hear(&mut self, message: serde_json::Result<Up>) {
         match message {
-            Up::Entries { from, entries } => {
-                self.fault = self.copy(from, entries).err().map(|fault| format!("Its moves cannot be kept: {fault:#}"))
+            Ok(Up::Entries { from, entries, ages }) => {
+                let fault = self.copy(from, entries, &ages).err();
+                self.report.lock().fault = fault.map(|fault| format!("Its moves cannot be kept: {fault:#}"));
             }
-            Up::Health { now, mut health, picture } => {
-                self.lags.push_front(Timestamp::now().duration_since(now));
-                self.lags.truncate(30);
-                health.trouble = self.fault.clone().or(health.trouble);
-                let mut heard = self.remote.heard.lock();
-                (heard.health, heard.picture) = (Some((health, Instant::now())), picture.or(heard.picture.take()));
+            Ok(Up::Health { health, picture }) => {
+                let mut report = self.report.lock();
+                report.health = Some((health, Instant::now()));
+                report.picture = picture.or(report.picture.take());
             }
-            Up::Answer { id, refusal } => {
-                drop(self.remote.heard.lock().awaited.remove(&id).map(|waiting| waiting.send(refusal)))
+            Err(_) => {
+                let fault = "Its machine sends what cannot be read: run the same release of Kibitz on both";
+                self.report.lock().fault = Some(fault.into());
             }
         }
     }
 
-    fn copy(&mut self, from: Place, entries: Vec<Entry<Event>>) -> Result<()> {
+    fn copy(&mut self, from: LogPlace, entries: Vec<Entry<Event>>, ages: &[f64]) -> Result<()> {
         let has = if from.log == self.place.log { self.place.entries } else { 0 };
-        // The delay goes by the times in the log, so none is taken before the other machine's clock is known.
-        let (Some(known), Some(&lag)) = (has.checked_sub(from.entries), self.lags.iter().min()) else { return Ok(()) };
-        let skew = if lag.abs() > SKEW { lag } else { SignedDuration::ZERO };
-        let retimed = |entry: Entry<Event>| Ok(Entry { time: entry.time.checked_add(skew)?, ..entry });
-        let mut entries: Vec<_> = entries.into_iter().skip(known).map(retimed).collect::<Result<_>>()?;
-        let place = Place { log: from.log, entries: has + entries.len() };
-        if let Some(&Entry { time, at, .. }) = entries.first() {
-            entries.splice(
-                ..0,
-                (from.log != self.place.log).then_some(Entry {
-                    event: Logged::Common(Common::Copy { log: from.log }),
-                    time,
-                    at,
-                }),
-            );
-            self.recorder.try_commit(&entries)?;
-            self.place = place;
+        // After a gap, nothing is taken until what is missing has been sent again.
+        let Some(mut next) = has.checked_sub(from.entries) else { return Ok(()) };
+        for batch in entries.get(next..).unwrap_or_default().chunk_by(Entry::was_written_with) {
+            let mut lines = batch.to_vec();
+            if from.log != self.place.log {
+                let event = Logged::Common(Common::Copy { log: from.log });
+                lines.insert(0, Entry { event, more: true, ..batch[0].clone() });
+            }
+            self.recorder.copied(&lines, ages.get(next).copied().unwrap_or(0.0))?;
+            next += batch.len();
+            self.place = LogPlace { log: from.log, entries: from.entries + next };
         }
         Ok(())
     }
 }
 
-/// `listener` hears of all that is in each copy, and of all that is added.
-pub fn gather(setup: &Setup, listener: impl Fn(usize, &[Entry<Event>]) + Clone + Send + 'static) -> Result<Handles> {
-    let remote = Vec::from_iter(setup.boards.iter().filter_map(|board| Some((board.number, board.machine.clone()?))));
-    let Some(broker) = setup.broker.as_ref().filter(|_| !remote.is_empty()) else { return Ok(Handles::new()) };
-    let ((link, messages), mut mirrors) = (Link::connect::<Up>(broker, "", "up", "down"), BTreeMap::new());
-    for (board, machine) in remote {
-        let (log, listener) = (board_log(setup, board), listener.clone());
-        let (mut recorder, entries) = (Recorder::open(&log, None)?, journal::entries(&log, "chess")?);
-        let place = entries.iter().fold(Place::default(), |place, entry| match entry.event {
-            Logged::Common(Common::Copy { log }) => Place { log, entries: 0 },
-            _ => Place { entries: place.entries + 1, ..place },
-        });
-        listener(board, &entries);
-        recorder.prefix = Some(format!("Board {board}: "));
-        recorder.tell(move |entries| listener(board, entries));
-        let remote = Arc::new(Remote { board, machine, link: link.clone(), heard: Mutex::default() });
-        mirrors.insert(board, Mirror { remote, recorder, place, lags: VecDeque::new(), fault: None });
-    }
-    let (handles, mut next_beat) =
-        (mirrors.iter().map(|(&board, mirror)| (board, mirror.remote.clone() as _)).collect(), Instant::now());
-    std::thread::spawn(move || {
-        loop {
-            if let Ok((board, message)) = messages.recv_deadline(next_beat) {
-                mirrors.get_mut(&board).into_iter().zip([message]).for_each(|(mirror, message)| mirror.hear(message));
-            }
-            if Instant::now() >= next_beat {
-                next_beat = Instant::now() + BEAT;
-                for (&board, mirror) in &mirrors {
-                    let wants_picture =
-                        mirror.remote.heard.lock().picture_wanted.is_some_and(|asked| asked.elapsed() < SILENCE);
-                    link.say(board, &Down::Have { place: mirror.place, wants_picture });
-                }
-            }
-        }
-    });
-    Ok(handles)
-}
-
-impl Remote {
-    fn silence(&self) -> String {
-        let own = format!("Machine {} is not answering: check that it runs, and its network", self.machine);
-        self.link.trouble.lock().clone().unwrap_or(own)
-    }
-}
-
-impl Handle for Remote {
+impl BoardCamera for RemoteCamera {
     fn health(&self) -> Health {
-        let heard = self.heard.lock().health.clone().filter(|(_, at)| at.elapsed() < SILENCE);
-        let health = heard.map_or_else(
-            || Health { trouble: Some(self.silence()), source: "a camera".into(), ..Health::default() },
-            |(health, _)| health,
-        );
-        Health { source: format!("{} on {}", health.source, self.machine), ..health }
+        let report = self.report.lock();
+        let Some((health, _)) = report.health.clone().filter(|(_, came)| came.elapsed() < SILENCE) else {
+            let silence = format!("Machine {} is not answering: check that it runs, and its network", self.machine);
+            let trouble = self.link.trouble().or(Some(silence));
+            return Health { source: format!("a camera on {}", self.machine), trouble, ..Health::default() };
+        };
+        let source = format!("{} on {}", health.source, self.machine);
+        Health { source, trouble: report.fault.clone().or(health.trouble), ..health }
     }
 
     fn picture(&self) -> Result<Vec<u8>> {
-        let mut heard = self.heard.lock();
-        heard.picture_wanted = Some(Instant::now());
+        let mut report = self.report.lock();
+        report.picture_wanted = Some(Instant::now());
         Ok(base64::engine::general_purpose::STANDARD
-            .decode(heard.picture.as_ref().context("there is no picture yet")?)?)
+            .decode(report.picture.as_ref().context("there is no picture yet")?)?)
     }
 
-    fn edit(&self, edit: Edit) -> Result<()> {
-        let (id, (answer, answered)) = (Timestamp::now(), crossbeam_channel::bounded(1));
-        self.heard.lock().awaited.insert(id, answer);
-        self.link.say(self.board, &Down::Edit { id, edit });
-        let refusal = answered.recv_timeout(SILENCE).unwrap_or_else(|_| Some(self.silence()));
-        self.heard.lock().awaited.remove(&id);
-        refusal.map_or(Ok(()), |refusal| Err(anyhow!(refusal)))
+    fn tell(&self, repair: Repair) {
+        self.link.say(self.board, &Down::Repair(repair));
     }
 }

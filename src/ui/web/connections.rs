@@ -12,7 +12,9 @@ use tokio::sync::Semaphore;
 
 /// Besides WebSockets. A browser opens up to six while it loads a page.
 const MOST_CONNECTIONS: usize = 3000;
+/// Far longer than any client takes to send a request.
 const LONGEST_IDLE: Duration = Duration::from_secs(10);
+/// Room for every connection and viewer, and for the most cameras.
 const FILE_HANDLES: u64 = 16_384;
 
 /// On a thread of its own, until the process ends.
@@ -27,7 +29,8 @@ pub fn serve(listener: std::net::TcpListener, routes: Router) -> Result<()> {
 }
 
 async fn accept(mut listener: tokio::net::TcpListener, routes: Router) {
-    let (room, mut http) = (Arc::new(Semaphore::new(MOST_CONNECTIONS)), hyper::server::conn::http1::Builder::new());
+    let room = Arc::new(Semaphore::new(MOST_CONNECTIONS));
+    let mut http = hyper::server::conn::http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(LONGEST_IDLE);
     loop {
         let (stream, _) = Listener::accept(&mut listener).await;

@@ -1,71 +1,100 @@
-//! What the operator's page needs of a tournament, or of a log under review.
+//! What the operator's page needs of a tournament, or of a single table.
 
-use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use base64::Engine as _;
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::games::chess::follow::event::Event;
-use crate::games::chess::record::edit::Order;
-use crate::games::chess::rules::GameRecord;
-use crate::journal::{self, Entry, Logged};
+use crate::games::{Game, Record};
+use crate::table::{Command, RepairOf, Table, pictures};
+use crate::tournament::Running;
 
-/// In a review, `board` is the game's number.
-#[derive(Deserialize)]
-pub struct Request {
-    #[serde(default)]
-    pub round: u32,
-    #[serde(default)]
-    pub board: usize,
-    /// The game's moves as the page showed them.
-    #[serde(default)]
-    pub shown: Vec<String>,
-    #[serde(flatten)]
-    pub action: Action,
-}
-
-#[derive(Deserialize)]
-#[serde(tag = "action", rename_all = "snake_case")]
-pub enum Action {
-    /// Starts the round that the request names, or starts it again.
-    StartRound,
-    /// Publishes what the camera sees now in place of the pairing's game.
-    Adopt,
-    #[serde(untagged)]
-    Game(Order),
-}
-
+/// docs/operator-api.md describes the state and the orders.
 pub trait Console: Send + Sync + 'static {
     fn state(&self, round: Option<u32>) -> Value;
-    /// An error refuses it, in words for the operator.
-    fn carry_out(&self, request: Request) -> Result<()>;
+    /// An error refuses the order, in words for the operator.
+    fn carry_out(&self, order: Value) -> Result<()>;
     /// JPEGs: what a camera sees now, and what it saw at a time in its log.
     fn camera(&self, board: usize) -> Result<Vec<u8>>;
     fn picture(&self, board: usize, seen: Timestamp) -> Result<Vec<u8>>;
     fn export(&self, round: Option<u32>) -> String;
 }
 
-/// Adds to a game's card what only the operator may see. `unchecked` counts the moves that are in doubt.
-pub fn with_doubts(mut card: Value, game: Option<&GameRecord>) -> Value {
-    let moves = game.map_or(&[][..], |game| &game.moves);
-    let sightings =
-        moves.iter().map(|played| json!({"seen": played.seen, "doubt": played.doubt.as_ref().map(|doubt| &doubt.0)}));
-    card["sightings"] = sightings.collect();
-    card["began"] = json!(game.map(|game| game.began));
-    card["unchecked"] = moves.iter().filter(|played| played.doubt.is_some()).count().into();
-    card
+impl Console for Running {
+    fn state(&self, round: Option<u32>) -> Value {
+        Running::state(self, round)
+    }
+
+    fn carry_out(&self, order: Value) -> Result<()> {
+        Running::carry_out(self, order)
+    }
+
+    fn camera(&self, board: usize) -> Result<Vec<u8>> {
+        self.camera_picture(board)
+    }
+
+    fn picture(&self, board: usize, seen: Timestamp) -> Result<Vec<u8>> {
+        self.logged_picture(board, seen)
+    }
+
+    fn export(&self, round: Option<u32>) -> String {
+        Running::export(self, round)
+    }
 }
 
-pub fn logged_picture(log: &Path, seen: Timestamp) -> Result<Vec<u8>> {
-    let mut found = None;
-    journal::read(log, "chess", |entry: Entry<Event>| {
-        if let Logged::Game(Event::Move { picture, .. } | Event::Game { picture, .. }) = entry.event {
-            found = picture.filter(|_| entry.time == seen).or(found.take());
+/// For `watch`, and for `review`, whose table has no camera.
+pub struct TableConsole<G: Game>(pub Arc<Table<G>>);
+
+#[derive(Deserialize)]
+struct CorrectionOrder<Correction> {
+    correction: Correction,
+    revision: Option<u64>,
+}
+
+impl<G: Game> Console for TableConsole<G> {
+    fn state(&self, _: Option<u32>) -> Value {
+        let status = self.0.status();
+        let health = self.0.health();
+        let mut cards = status.record.operator_cards();
+        for (number, card) in (1..).zip(&mut cards) {
+            card["board"] = json!(number);
+            card["game"] = json!(G::NAME);
         }
-        Ok(())
-    })?;
-    Ok(base64::engine::general_purpose::STANDARD.decode(found.context("no picture was kept")?)?)
+        json!({
+            "kind": if health.is_some() { "watch" } else { "review" },
+            "review": health.is_none(),
+            "name": self.0.log().file_name().map(|name| name.to_string_lossy()),
+            "extension": G::Record::EXTENSION,
+            "revision": status.revision,
+            "notices": self.0.notices(),
+            "cameras": health.map(|health| json!({"1": health})),
+            "cards": cards,
+        })
+    }
+
+    fn carry_out(&self, order: Value) -> Result<()> {
+        let command = match order["action"].as_str() {
+            Some("start_round" | "restart_round") => anyhow::bail!("only a tournament has rounds"),
+            Some("correct") => {
+                let CorrectionOrder { correction, revision } = CorrectionOrder::deserialize(order)?;
+                Command::Correct { correction, revision }
+            }
+            _ => Command::Repair(RepairOf::<G>::deserialize(order).context("this game takes no such order")?),
+        };
+        self.0.command(command)
+    }
+
+    fn camera(&self, _: usize) -> Result<Vec<u8>> {
+        pictures::camera(&self.0.status())
+    }
+
+    fn picture(&self, _: usize, seen: Timestamp) -> Result<Vec<u8>> {
+        pictures::logged::<G>(self.0.log(), seen)
+    }
+
+    fn export(&self, _: Option<u32>) -> String {
+        self.0.status().record.export()
+    }
 }

@@ -1,8 +1,13 @@
 //! The web server: public pages, and the operator's.
 
+mod access;
 mod connections;
-pub mod console;
-pub mod operator;
+mod console;
+mod operator;
+mod pages;
 mod pieces;
-pub mod review;
-pub mod server;
+mod public;
+mod server;
+
+pub use self::console::TableConsole;
+pub use self::server::Server;

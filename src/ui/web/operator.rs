@@ -2,56 +2,78 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use axum::Router;
 use axum::body::Bytes;
-use axum::extract::{Path, Query, Request, State};
+use axum::extract::{DefaultBodyLimit, Path, Query, Request, State};
 use axum::http::{StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use base64::Engine as _;
 use jiff::Timestamp;
+use parking_lot::Mutex;
 use subtle::ConstantTimeEq;
 
 use super::console::Console;
-use super::server;
 use crate::outlets::show::Choice;
+use crate::system::terminal;
 
+/// In characters, and in random bytes for a token of our own. Either is too many to guess.
 const SHORTEST_TOKEN: usize = 16;
-const LONGEST_REQUEST: usize = 64 << 10;
+const TOKEN_BYTES: usize = 18;
+/// In bytes: room for a long game that is pasted with its comments.
+const LONGEST_REQUEST: usize = 256 << 10;
 
-type Shared = State<Arc<dyn Console>>;
+pub struct Operator {
+    token: String,
+    console: Mutex<Option<Arc<dyn Console>>>,
+}
+
+type Shared = State<Arc<Operator>>;
+
+impl Operator {
+    pub fn new() -> Result<Self> {
+        Ok(Self { token: new_token()?, console: Mutex::default() })
+    }
+
+    pub fn token(&self) -> &str {
+        &self.token
+    }
+
+    pub fn set_console(&self, console: Arc<dyn Console>) {
+        *self.console.lock() = Some(console);
+    }
+}
 
 /// New at each start, unless KIBITZ_TOKEN gives one.
-pub fn token() -> Result<String> {
+fn new_token() -> Result<String> {
     if let Ok(given) = std::env::var("KIBITZ_TOKEN") {
         let is_fit = given.len() >= SHORTEST_TOKEN
             && given.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
         ensure!(is_fit, "KIBITZ_TOKEN must be at least {SHORTEST_TOKEN} letters and digits: lengthen it, or unset it");
         return Ok(given);
     }
-    let mut secret = [0; 18];
-    getrandom::fill(&mut secret).map_err(|cause| anyhow::anyhow!("cannot make a token ({cause}): set KIBITZ_TOKEN"))?;
+    let mut secret = [0; TOKEN_BYTES];
+    getrandom::fill(&mut secret).map_err(|cause| anyhow!("cannot make a token ({cause}): set KIBITZ_TOKEN"))?;
     Ok(base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(secret))
 }
 
-pub fn routes(console: Arc<dyn Console>, token: &str) -> Router {
+pub fn routes(operator: Arc<Operator>) -> Router {
     Router::new()
         .route("/operator/state", get(state))
         .route("/operator/order", post(order))
         .route("/operator/camera/{board}", get(camera))
         .route("/operator/picture/{board}/{seen}", get(picture))
         .route("/operator/games.pgn", get(export))
-        .route_layer(from_fn_with_state(Arc::from(format!("Bearer {token}")), admit))
-        .layer(axum::extract::DefaultBodyLimit::max(LONGEST_REQUEST))
-        .route("/operator", get(async || server::operator_page()))
-        .with_state(console)
+        .route_layer(from_fn_with_state(operator.clone(), admit))
+        .layer(DefaultBodyLimit::max(LONGEST_REQUEST))
+        .with_state(operator)
 }
 
-async fn admit(State(wanted): State<Arc<str>>, request: Request, next: Next) -> Response {
+async fn admit(State(operator): Shared, request: Request, next: Next) -> Response {
     let given = request.headers().get(header::AUTHORIZATION).map_or(&[][..], |given| given.as_bytes());
-    if given.ct_eq(wanted.as_bytes()).into() {
+    if given.ct_eq(format!("Bearer {}", operator.token).as_bytes()).into() {
         next.run(request).await
     } else {
         (StatusCode::UNAUTHORIZED, "Open the operator's address that Kibitz printed when it started").into_response()
@@ -60,31 +82,41 @@ async fn admit(State(wanted): State<Arc<str>>, request: Request, next: Next) -> 
 
 /// Away from the thread that serves viewers, as the console may wait for a disk or a camera.
 async fn answer<T: Into<Bytes> + Send + 'static>(
+    operator: &Operator,
     kind: &'static str,
-    work: impl FnOnce() -> Result<T> + Send + 'static,
+    work: impl FnOnce(&dyn Console) -> Result<T> + Send + 'static,
 ) -> Response {
-    match tokio::task::spawn_blocking(work).await.unwrap_or_else(|crash| Err(crash.into())) {
+    let console = operator.console.lock().clone();
+    let outcome = tokio::task::spawn_blocking(move || work(&*console.context("Kibitz is starting: try again")?)).await;
+    match outcome.unwrap_or_else(|_| Err(anyhow!("Kibitz failed inside: try again"))) {
         Ok(body) => ([(header::CONTENT_TYPE, kind)], body.into()).into_response(),
         Err(refusal) => (StatusCode::BAD_REQUEST, format!("{refusal:#}")).into_response(),
     }
 }
 
-async fn state(State(console): Shared, Query(choice): Query<Choice>) -> Response {
-    answer("application/json", move || Ok(console.state(choice.round).to_string())).await
+async fn state(State(operator): Shared, Query(choice): Query<Choice>) -> Response {
+    answer(&operator, "application/json", move |console| {
+        let mut state = console.state(choice.round);
+        if let Some(notices) = state["notices"].as_array_mut() {
+            notices.extend(terminal::trouble().map(Into::into));
+        }
+        Ok(state.to_string())
+    })
+    .await
 }
 
-async fn order(State(console): Shared, body: Bytes) -> Response {
-    answer("text/plain", move || console.carry_out(serde_json::from_slice(&body)?).map(|()| "")).await
+async fn order(State(operator): Shared, body: Bytes) -> Response {
+    answer(&operator, "text/plain", move |console| console.carry_out(serde_json::from_slice(&body)?).map(|()| "")).await
 }
 
-async fn camera(State(console): Shared, Path(board): Path<usize>) -> Response {
-    answer("image/jpeg", move || console.camera(board)).await
+async fn camera(State(operator): Shared, Path(board): Path<usize>) -> Response {
+    answer(&operator, "image/jpeg", move |console| console.camera(board)).await
 }
 
-async fn picture(State(console): Shared, Path((board, seen)): Path<(usize, Timestamp)>) -> Response {
-    answer("image/jpeg", move || console.picture(board, seen)).await
+async fn picture(State(operator): Shared, Path((board, seen)): Path<(usize, Timestamp)>) -> Response {
+    answer(&operator, "image/jpeg", move |console| console.picture(board, seen)).await
 }
 
-async fn export(State(console): Shared, Query(choice): Query<Choice>) -> Response {
-    answer("text/plain; charset=utf-8", move || Ok(console.export(choice.round))).await
+async fn export(State(operator): Shared, Query(choice): Query<Choice>) -> Response {
+    answer(&operator, "text/plain; charset=utf-8", move |console| Ok(console.export(choice.round))).await
 }

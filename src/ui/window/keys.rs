@@ -3,6 +3,7 @@
 use crossbeam_channel::Sender;
 use minifb::{InputCallback, Key};
 
+/// In characters: room for four names.
 const LONGEST_ANSWER: usize = 120;
 
 pub enum Keystroke {

@@ -27,7 +27,7 @@ impl Preferences {
             return Self::default();
         };
         serde_json::from_slice(&text).unwrap_or_else(|_| {
-            eprintln!("{} is damaged, so the defaults apply: delete it", path.display());
+            tracing::warn!("{} is damaged, so the defaults apply: delete it", path.display());
             Self::default()
         })
     }

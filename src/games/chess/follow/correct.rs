@@ -38,7 +38,10 @@ impl Follower {
                 self.look_for_a_game(&mut events);
                 return Ok(events);
             }
-            Correction::Corners { .. } | Correction::FindBoard | Correction::Position { .. } => return Ok(events),
+            Correction::Corners { .. }
+            | Correction::FindBoard
+            | Correction::Position { .. }
+            | Correction::Follow { .. } => return Ok(events),
         };
         self.with_play(|play, moment| play.impose(line, moment, &mut events));
         self.evidence.set_freshness(0.0);

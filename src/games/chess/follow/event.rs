@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use shakmaty::Square;
 
@@ -47,6 +48,11 @@ pub enum Event {
         #[serde(skip_serializing_if = "Option::is_none")]
         picture: Option<String>,
     },
+    /// That move has stood long enough to go where it cannot be called back.
+    Settled {
+        ply: usize,
+        uci: String,
+    },
     Retract {
         ply: usize,
     },
@@ -79,6 +85,9 @@ pub enum Change {
     },
     Confirm {
         ply: usize,
+        /// The last of several.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        through: Option<usize>,
     },
     Names {
         white: Option<String>,
@@ -90,22 +99,44 @@ pub enum Change {
     /// These lead to the next game, which becomes part of this one.
     Join {
         moves: Vec<String>,
+        /// Plies of the next game that this one has already.
+        #[serde(default)]
+        skipped: usize,
     },
     Split {
         ply: usize,
     },
+    /// The game begins afresh from there.
+    Position {
+        fen: String,
+    },
+    /// The game becomes the log's last, which is the one that the camera follows.
+    Resume,
+    /// Takes back the last repair of any game.
+    Undo,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "action", rename_all = "snake_case")]
 pub enum Correction {
     Undo,
-    Move { text: String },
+    Move {
+        text: String,
+    },
     NewGame,
     SwapSides,
-    Corners { corners: [[f64; 2]; 4] },
+    Corners {
+        corners: [[f64; 2]; 4],
+    },
     FindBoard,
-    Position { fen: String },
+    Position {
+        fen: String,
+    },
+    /// The edits after it pass on a repair of a pairing's game, which has that time in the event's log.
+    Follow {
+        round: u32,
+        repair: Timestamp,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

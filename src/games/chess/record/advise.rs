@@ -1,24 +1,24 @@
-//! Finds the best move, restarting the engine when it fails.
+//! Finds the best move. An engine that fails is started afresh for the next question.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::Record;
+use super::games::Record;
 use super::uci::Engine;
 use crate::games;
 use crate::games::chess::follow::event::{Event, Hint, Score};
 use crate::games::chess::rules::{GameRecord, Position, Step};
 
+/// Deep enough for a club player, and quick enough to be shown before the reply.
 const LIMITS: &str = "depth 16 movetime 400";
 const NO_ENGINE: &str = "No hints: install Stockfish (stockfishchess.org), or use --engine PATH";
+/// As many as fit in the window's panel.
 const LINE_PLIES: usize = 8;
-const MOST_FAILURES_IN_A_ROW: u32 = 3;
 
 pub struct Adviser {
     path: Option<PathBuf>,
     engine: Option<Engine>,
-    failures: u32,
     last_asked: String,
 }
 
@@ -30,7 +30,7 @@ impl Adviser {
             Some(path) => Some(which::which(path).map_err(|_| missing(path))?),
             None => which::which("stockfish").or_else(|_| which::which("/usr/games/stockfish")).ok(),
         };
-        Ok(Self { path, engine: None, failures: 0, last_asked: String::new() })
+        Ok(Self { path, engine: None, last_asked: String::new() })
     }
 
     /// None if the side to move has no legal move.
@@ -40,20 +40,22 @@ impl Adviser {
 
     fn ask(&mut self, command: &str, position: &Position) -> Result<Hint> {
         let path = self.path.clone().context(NO_ENGINE)?;
-        while self.failures < MOST_FAILURES_IN_A_ROW {
-            if let Ok(hint) = self.analyse(&path, command, position) {
-                self.failures = 0;
-                return Ok(hint);
-            }
-            self.failures += 1;
+        let was_running = self.engine.is_some();
+        let mut outcome = self.analyse(&path, command, position);
+        // An engine may have quit since its last answer, and be sound all the same.
+        if outcome.is_err() && was_running {
+            outcome = self.analyse(&path, command, position);
         }
-        Err(anyhow!("No hints: {} does not work as a UCI engine; name another with --engine", path.display()))
+        outcome.map_err(|cause| {
+            anyhow!("No hints: {} does not work as a UCI engine ({cause}); name another with --engine", path.display())
+        })
     }
 
     fn analyse(&mut self, path: &Path, command: &str, position: &Position) -> Result<Hint> {
         let mut engine = self.engine.take().map_or_else(|| Engine::start(path), Ok)?;
         let analysis = engine.analyse(command, LIMITS)?;
-        let (mut line, mut next) = (Vec::new(), position.clone());
+        let mut line = Vec::new();
+        let mut next = position.clone();
         for text in analysis.line.iter().take(LINE_PLIES) {
             let Some(step) = text.parse::<Step>().ok().filter(|step| next.legal_steps().contains(step)) else { break };
             line.push(next.notation(step));

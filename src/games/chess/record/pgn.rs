@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use crate::games::chess::rules::{GameRecord, Played, Position};
 
+/// In characters, as PGN's export format has it.
 const LINE_LENGTH: usize = 79;
 const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
 
@@ -23,8 +25,18 @@ pub fn write(games: &[Arc<GameRecord>]) -> String {
     played.enumerate().map(|(index, game)| write_game(game, index + 1)).collect()
 }
 
+/// Without a last move that is still waiting to settle.
+pub fn write_settled(games: &[Arc<GameRecord>]) -> String {
+    let mut games = games.to_vec();
+    if let Some(last) = games.last_mut().filter(|last| last.result.is_none()) {
+        Arc::make_mut(last).moves.pop_if(|played| !played.settled);
+    }
+    write(&games)
+}
+
 fn parts(game: &GameRecord) -> Vec<Part<'_>> {
-    let (mut parts, mut first) = (Vec::new(), 0);
+    let mut parts = Vec::new();
+    let mut first = 0;
     loop {
         let rest = &game.moves[first..];
         let (legal, rest) = rest.split_at(rest.iter().take_while(|played| played.legal).count());
@@ -43,22 +55,24 @@ fn parts(game: &GameRecord) -> Vec<Part<'_>> {
 }
 
 fn write_game(game: &GameRecord, round: usize) -> String {
-    let (parts, date) = (parts(game), game.began.to_zoned(TimeZone::system()).strftime("%Y.%m.%d").to_string());
-    let write = |(index, part): (usize, &Part)| {
-        let result = game.result.clone().filter(|_| index + 1 == parts.len()).map(|(result, _)| result);
-        let (white, black) = (game.white.clone(), game.black.clone());
-        one(
-            [
-                ("Date", Some(date.clone())),
-                ("Round", Some(round.to_string())),
-                ("White", white),
-                ("Black", black),
-                ("Result", result),
-            ],
-            part,
-        )
-    };
-    parts.iter().enumerate().map(write).collect()
+    let parts = parts(game);
+    let mut text = String::new();
+    for (number, part) in (1..).zip(&parts) {
+        let result = game.result.clone().filter(|_| number == parts.len()).map(|(result, _)| result);
+        let tags = [
+            ("Date", Some(date(game.began))),
+            ("Round", Some(round.to_string())),
+            ("White", game.white.clone()),
+            ("Black", game.black.clone()),
+            ("Result", result),
+        ];
+        text += &one(tags, part);
+    }
+    text
+}
+
+pub fn date(time: Timestamp) -> String {
+    time.to_zoned(TimeZone::system()).strftime("%Y.%m.%d").to_string()
 }
 
 /// One game with these tags. Those of the seven that have no value are written as unknown.
@@ -78,7 +92,10 @@ pub fn one(tags: impl IntoIterator<Item = (&'static str, Option<String>)>, part:
 }
 
 fn movetext(part: &Part) -> Vec<String> {
-    let (mut tokens, mut before, mut interrupted) = (Vec::new(), part.start, true);
+    let mut tokens = Vec::new();
+    let mut before = part.start;
+    // Black's move has a number only at the start, and after a comment.
+    let mut interrupted = true;
     for played in part.legal {
         if interrupted || before.turn().is_white() {
             tokens.push(before.move_number());
@@ -87,7 +104,8 @@ fn movetext(part: &Part) -> Vec<String> {
         let time = played.seconds.map(|seconds| seconds.round() as u64);
         tokens.extend(time.map(|s| format!("{{[%emt {}:{:02}:{:02}]}}", s / 3600, s / 60 % 60, s % 60)));
         tokens.extend(played.doubt.as_ref().map(|_| "{Not seen clearly.}".into()));
-        (before, interrupted) = (&played.after, time.is_some() || played.doubt.is_some());
+        before = &played.after;
+        interrupted = time.is_some() || played.doubt.is_some();
     }
     if !part.illegal.is_empty() {
         let moves: Vec<&str> = part.illegal.iter().map(|played| played.san.as_str()).collect();
@@ -135,6 +153,8 @@ mod tests {
                     at: None,
                     seconds,
                     seen,
+                    settled: true,
+                    checked: false,
                 });
             }
             let pgn = one(

@@ -10,7 +10,10 @@ use crossbeam_channel::Receiver;
 
 use crate::games::chess::follow::event::Score;
 
+/// For any answer. A search is limited to a tenth of it, so a longer silence is a hang.
 const PATIENCE: Duration = Duration::from_secs(5);
+/// An engine that chatters is held up, rather than filling memory.
+const MOST_LINES_WAITING: usize = 256;
 
 pub struct Engine {
     process: Child,
@@ -32,9 +35,11 @@ impl Engine {
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
         let (input, lines) = process.stdin.take().zip(process.stdout.take()).context("it has no pipes")?;
-        let (sender, output) = crossbeam_channel::bounded(256);
+        let (sender, output) = crossbeam_channel::bounded(MOST_LINES_WAITING);
         std::thread::spawn(move || {
-            BufReader::new(lines).lines().map_while(Result::ok).try_for_each(|l| sender.send(l))
+            // The protocol names no encoding, and an author's name may be in any.
+            let mut lines = BufReader::new(lines).split(b'\n').map_while(Result::ok);
+            lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).trim().to_string()))
         });
         let mut engine = Self { process, input, output };
         engine.ask("uci", "uciok")?;
@@ -56,10 +61,11 @@ impl Engine {
 
     fn ask(&mut self, command: &str, answer: &str) -> Result<Vec<String>> {
         writeln!(self.input, "{command}").context("it stopped")?;
-        let (mut lines, deadline) = (Vec::new(), Instant::now() + PATIENCE);
+        let mut lines = Vec::new();
+        let deadline = Instant::now() + PATIENCE;
         while lines.last().is_none_or(|line: &String| !line.starts_with(answer)) {
             let line = self.output.recv_deadline(deadline).ok().filter(|_| Instant::now() < deadline);
-            lines.push(line.context("it does not answer as a UCI engine")?);
+            lines.push(line.context("it does not answer")?);
         }
         Ok(lines)
     }

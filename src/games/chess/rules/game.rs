@@ -7,30 +7,40 @@ use shakmaty::Bitboard;
 
 use super::position::{Position, Step};
 
+/// The time of the log's line that began a game. It never changes, and no other game of that log has it.
+pub type GameId = Timestamp;
+
 #[derive(Clone)]
 pub struct Played {
     pub step: Step,
     pub san: String,
     pub legal: bool,
     pub after: Position,
+    /// Why a person should check it, and which squares.
     pub doubt: Option<(String, Bitboard)>,
-    /// When it was seen, unless that says nothing about thinking time.
+    /// Seconds into the source at which it was seen, unless that says nothing about thinking time.
     pub at: Option<f64>,
+    /// Of thinking.
     pub seconds: Option<f64>,
-    /// The time of its line in the log.
+    /// The time of its line in the log, which has its picture.
     pub seen: Timestamp,
+    /// It has been answered, or has stood long enough not to be a piece on its way.
+    pub settled: bool,
+    /// A person typed or confirmed it.
+    pub checked: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct GameRecord {
     pub start: Position,
     /// For a start that was read from the picture, the squares that may be misread.
     pub doubts_in_picture: Option<Bitboard>,
-    pub began: Timestamp,
+    pub began: GameId,
     pub white: Option<String>,
     pub black: Option<String>,
     pub moves: Vec<Played>,
     pub result: Option<(String, Ending)>,
+    /// As `Played::at`.
     pub began_at: Option<f64>,
 }
 
@@ -62,6 +72,16 @@ impl GameRecord {
         matches!(self.result, Some((_, Ending::Kings | Ending::Person)))
     }
 
+    /// The result that the last position has by the rules.
+    pub fn outcome(&self) -> Option<(String, Ending)> {
+        self.position().outcome().map(|outcome| (outcome.to_string(), Ending::Rules))
+    }
+
+    /// It has the usual start, and no moves.
+    pub fn is_blank(&self) -> bool {
+        self.moves.is_empty() && self.start == Position::default()
+    }
+
     /// What a reader of the game should know about its start.
     pub fn note(&self) -> Option<String> {
         let names: Vec<String> = self.doubts_in_picture?.into_iter().map(|square| square.to_string()).collect();
@@ -78,16 +98,44 @@ impl GameRecord {
         self.moves.iter().map(|played| played.step).collect()
     }
 
+    /// Before the first illegal move.
+    pub fn legal_plies(&self) -> usize {
+        self.moves.iter().take_while(|played| played.legal).count()
+    }
+
+    /// The plies that may go where they cannot be called back. A result settles the move before it.
+    pub fn settled_plies(&self) -> usize {
+        let is_waiting = self.result.is_none() && self.moves.last().is_some_and(|last| !last.settled);
+        self.legal_plies().min(self.moves.len() - usize::from(is_waiting))
+    }
+
+    /// Before the two games part. None if they have different starts.
+    pub fn shared_plies(&self, other: &Self) -> Option<usize> {
+        let pairs = self.moves.iter().zip(&other.moves);
+        (self.start == other.start).then(|| pairs.take_while(|(own, other)| own.step == other.step).count())
+    }
+
+    pub fn begins_with(&self, other: &Self) -> bool {
+        self.shared_plies(other) == Some(other.moves.len())
+    }
+
+    pub fn has_same_moves(&self, other: &Self) -> bool {
+        self.moves.len() == other.moves.len() && self.begins_with(other)
+    }
+
+    /// Of a ply that is in the game, or would be the next.
     pub fn index_of(&self, ply: usize) -> Result<usize> {
         ply.checked_sub(1)
             .filter(|&index| index <= self.moves.len())
             .with_context(|| format!("ply {ply} is out of order"))
     }
 
-    pub fn next(&self, step: Step, at: Option<f64>, seen: Timestamp) -> Played {
+    /// Adds a move, and returns it for the rest to be filled in.
+    pub fn play(&mut self, step: Step, at: Option<f64>, seen: Timestamp) -> &mut Played {
+        self.settle();
         let before = self.position();
         let previous = self.moves.last().map_or(self.began_at, |last| last.at);
-        Played {
+        let played = Played {
             step,
             san: before.notation(step),
             legal: before.legal_steps().contains(&step),
@@ -96,12 +144,24 @@ impl GameRecord {
             at,
             seconds: at.zip(previous).map(|(at, previous)| (at - previous).max(0.0)),
             seen,
-        }
+            settled: false,
+            checked: false,
+        };
+        self.moves.push_mut(played)
     }
 
-    pub fn play(&mut self, step: Step, at: Option<f64>, seen: Timestamp) -> String {
-        self.moves.push(self.next(step, at, seen));
-        self.result = None;
-        self.numbered(self.moves.len() - 1)
+    /// Adds a move of another game, with its times and its doubt.
+    pub fn copy_move(&mut self, original: &Played) {
+        let played = self.play(original.step, original.at, original.seen);
+        played.seconds = original.seconds;
+        played.doubt = original.doubt.clone();
+        played.settled = original.settled;
+        played.checked = original.checked;
+    }
+
+    pub fn settle(&mut self) {
+        if let Some(last) = self.moves.last_mut() {
+            last.settled = true;
+        }
     }
 }

@@ -3,5 +3,5 @@
 mod game;
 mod position;
 
-pub use self::game::{Ending, GameRecord, Played};
+pub use self::game::{Ending, GameId, GameRecord, Played};
 pub use self::position::{PROMOTIONS, Position, Step, differences, start_position};

@@ -1,0 +1,209 @@
+//! Every command and flag, but for those of the games.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use super::game_flags::{DoctorFlags, EvalFlags, GameFlags, ReadFlags, WatchFlags};
+use crate::games::Kind;
+use crate::outlets::delay;
+use crate::system::address::{self, Allowed};
+
+#[derive(clap::Parser)]
+#[command(version, about)]
+pub enum Command {
+    /// Follow a game: window, best move, log and game record
+    Watch(Box<Watch>),
+    /// Read the position in photos, and suggest a move
+    Read(Read),
+    /// List cameras and their formats
+    Cameras,
+    /// Print a logged game, or export it
+    Replay(Replay),
+    /// Repair, name and export logged games in the browser
+    Review(Review),
+    /// Stream the boards of a tournament
+    Serve(Serve),
+    /// Report accuracy on labelled pictures
+    Eval(Eval),
+    /// Time each stage on this machine
+    Bench(Bench),
+    /// Check the camera, GStreamer, the engine and the display
+    Doctor(Doctor),
+    /// Write man pages and shell completions
+    Manual(Manual),
+}
+
+#[derive(clap::Args)]
+pub struct Models {
+    /// The game on the table
+    #[arg(long, default_value = Kind::DEFAULT.name(), ignore_case = true)]
+    pub game: Kind,
+    /// A net of your own, in place of the built-in one of its kind; may be given twice
+    #[arg(long, value_name = "FILE")]
+    pub model: Vec<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Hints {
+    /// Start no engine and suggest nothing
+    #[arg(long)]
+    pub no_hints: bool,
+}
+
+#[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("outlets").args(["listen", "video_out"]).multiple(true)))]
+pub struct Watch {
+    /// A camera's number or name, a video, a folder of photos, an rtsp:// or http:// address,
+    /// gst:PIPELINE, or `demo` [default: the first camera]
+    pub source: Option<PathBuf>,
+    /// Open no window
+    #[arg(long)]
+    pub headless: bool,
+    /// The event log; an existing one is continued [default: a dated file in this folder]
+    #[arg(long, value_name = "FILE")]
+    pub log: Option<PathBuf>,
+    /// The game record, such as a PGN [default: beside the log]
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Play a file at its own pace, dropping frames as a camera would
+    #[arg(long)]
+    pub realtime: bool,
+    /// On exit, write counts and the time of each stage as JSON
+    #[arg(long, value_name = "FILE")]
+    pub stats: Option<PathBuf>,
+    /// Serve live pages, video and the operator's page, as in 127.0.0.1:8080, until stopped
+    #[arg(long, value_name = "ADDRESS", value_parser = address::to_listen_on, help_heading = "Streaming")]
+    pub listen: Option<SocketAddr>,
+    /// Serve only this computer's own addresses and these hosts or origins, as in https://club.example
+    #[arg(long = "allow", value_name = "NAME", value_parser = Allowed::named, value_delimiter = ',', requires = "listen", help_heading = "Streaming")]
+    pub allowed: Vec<Allowed>,
+    /// Write the window's picture to a video file, or stream it to rtmp://HOST/APP/KEY
+    #[arg(long, value_name = "FILE|ADDRESS", help_heading = "Streaming")]
+    pub video_out: Option<PathBuf>,
+    /// Hold back the pages and the video
+    #[arg(long, value_name = "SECONDS", requires = "outlets", help_heading = "Streaming", value_parser = clap::value_parser!(u32).range(..=i64::from(delay::LONGEST)))]
+    pub delay: Option<u32>,
+    #[command(flatten)]
+    pub models: Models,
+    #[command(flatten)]
+    pub hints: Hints,
+    #[command(flatten)]
+    pub flags: GameFlags<WatchFlags>,
+}
+
+#[derive(clap::Args)]
+pub struct Read {
+    /// JPEG, PNG or WebP photos
+    #[arg(required = true, value_name = "IMAGE")]
+    pub images: Vec<PathBuf>,
+    /// Print a line of JSON for each photo
+    #[arg(long)]
+    pub json: bool,
+    /// Save each photo here, with the reading and the best move drawn in
+    #[arg(long, value_name = "FOLDER")]
+    pub annotate: Option<PathBuf>,
+    #[command(flatten)]
+    pub models: Models,
+    #[command(flatten)]
+    pub hints: Hints,
+    #[command(flatten)]
+    pub flags: GameFlags<ReadFlags>,
+}
+
+#[derive(clap::Args)]
+pub struct Replay {
+    /// A log that `watch` wrote
+    pub log: PathBuf,
+    /// Write the game record to this file instead of printing it
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// The game that the log must be of [default: any]
+    #[arg(long, ignore_case = true)]
+    pub game: Option<Kind>,
+}
+
+#[derive(clap::Args)]
+pub struct Review {
+    /// A log that `watch` or `serve` wrote
+    pub log: PathBuf,
+    /// The PGN to keep current [default: beside the log]
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Where to serve the page [default: a free port on this computer]
+    #[arg(long, value_name = "ADDRESS", value_parser = address::to_listen_on)]
+    pub listen: Option<SocketAddr>,
+    /// Serve only this computer's own addresses and these hosts or origins, as in https://club.example
+    #[arg(long = "allow", value_name = "NAME", value_parser = Allowed::named, value_delimiter = ',')]
+    pub allowed: Vec<Allowed>,
+}
+
+#[derive(clap::Args)]
+pub struct Serve {
+    /// The event file
+    #[arg(value_name = "EVENT.toml", default_value = "event.toml")]
+    pub event: PathBuf,
+    /// Write a commented event file, and stop
+    #[arg(long, conflicts_with_all = ["machine", "stats"])]
+    pub init: bool,
+    /// Follow only the boards of this machine, and send them through the broker
+    #[arg(long, value_name = "NAME")]
+    pub machine: Option<String>,
+    /// On exit, write each board's frames and dropped frames as JSON
+    #[arg(long, value_name = "FILE")]
+    pub stats: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Eval {
+    /// A folder with labels.jsonl in or below it, or with ChessReD's annotations.json
+    pub folder: PathBuf,
+    /// ChessReD's split: train, val or test, or as in chessred2k/test [default: test]
+    #[arg(long)]
+    pub split: Option<String>,
+    /// The HTML report
+    #[arg(long, value_name = "FILE", default_value = "kibitz-eval.html")]
+    pub report: PathBuf,
+    /// How many of the worst pictures the report shows
+    #[arg(long, value_name = "COUNT", default_value_t = 8, value_parser = clap::value_parser!(u8).range(..=100))]
+    pub worst: u8,
+    /// Print the figures as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub models: Models,
+    #[command(flatten)]
+    pub flags: GameFlags<EvalFlags>,
+}
+
+#[derive(clap::Args)]
+pub struct Bench {
+    /// A video of a game, or `demo` [default: the game's standard clip if it has one, or else its demo]
+    pub source: Option<PathBuf>,
+    /// The game on the table
+    #[arg(long, default_value = Kind::DEFAULT.name(), ignore_case = true)]
+    pub game: Kind,
+    /// Also time frames on their way to a window
+    #[arg(long)]
+    pub window: bool,
+    /// Time `serve` instead, with each of these numbers of boards, as in 1,8
+    #[arg(long, value_name = "COUNTS", value_delimiter = ',', conflicts_with_all = ["game", "window"], value_parser = clap::value_parser!(u8).range(1..=200))]
+    pub boards: Vec<u8>,
+    /// The viewers of those boards
+    #[arg(long, value_name = "COUNT", default_value_t = 0, requires = "boards", value_parser = clap::value_parser!(u16).range(..=800))]
+    pub viewers: u16,
+    /// Time this net instead, on one thread
+    #[arg(long, value_name = "FILE", exclusive = true)]
+    pub model: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Doctor {
+    #[command(flatten)]
+    pub flags: GameFlags<DoctorFlags>,
+}
+
+#[derive(clap::Args)]
+pub struct Manual {
+    /// Where to write them
+    pub folder: PathBuf,
+}

@@ -1,0 +1,126 @@
+//! Hands each command line to its command.
+
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches};
+
+use super::arguments::{Bench, Command, Doctor, Eval, Read, Review, Serve, Watch};
+use super::game_flags::{GameFlags, WatchFlags};
+use super::{manual, own_commands};
+use crate::commands::read::Reported;
+use crate::commands::{bench, cameras, doctor, eval, read, replay, review, serve, watch};
+use crate::games::{Game, Job, Kind, Settings};
+use crate::system::{address, terminal};
+
+pub fn run() -> ExitCode {
+    terminal::show_diagnostics();
+    let status = match dispatch() {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever read the output has had enough of it.
+        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == ErrorKind::BrokenPipe) => {
+            ExitCode::SUCCESS
+        }
+        Err(error) if error.is::<Reported>() => ExitCode::FAILURE,
+        Err(error) => {
+            tracing::error!("kibitz: {error:#}");
+            ExitCode::FAILURE
+        }
+    };
+    terminal::finish();
+    status
+}
+
+/// The games' own included.
+fn all_commands() -> clap::Command {
+    own_commands::added_to(Command::command())
+}
+
+fn dispatch() -> Result<()> {
+    let matches = all_commands().get_matches();
+    // Our own threads use the cores; OpenCV's pool would only compete with them.
+    opencv::core::set_num_threads(1)?;
+    if let Some(outcome) = own_commands::run(&matches) {
+        return outcome;
+    }
+    match Command::from_arg_matches(&matches)? {
+        Command::Watch(arguments) => run_watch(*arguments),
+        Command::Read(arguments) => arguments.models.game.run(arguments),
+        Command::Eval(arguments) => arguments.models.game.run(arguments),
+        Command::Cameras => cameras::run(),
+        Command::Replay(arguments) => replay::run(&arguments.log, arguments.record.as_deref(), arguments.game),
+        Command::Review(Review { log, record, listen, allowed }) => {
+            let listen = listen.map_or_else(|| address::to_listen_on("0"), Ok)?;
+            review::run(review::Review { log, record, listen, allowed })
+        }
+        Command::Serve(Serve { event, init: true, .. }) => serve::write_example(&event),
+        Command::Serve(Serve { event, machine, stats, .. }) => serve::run(&event, machine.as_deref(), stats.as_deref()),
+        Command::Doctor(arguments) => {
+            let checks = Kind::ALL.iter().map(|game| game.run(&arguments)).collect::<Result<Vec<_>>>()?;
+            doctor::run(checks.into_iter().flatten().collect())
+        }
+        Command::Manual(arguments) => manual::run(&arguments.folder, all_commands()),
+        Command::Bench(Bench { model: Some(model), .. }) => bench::time_net(&model),
+        Command::Bench(Bench { source, boards, viewers, .. }) if !boards.is_empty() => {
+            bench::time_serving(source, &boards, viewers)
+        }
+        Command::Bench(Bench { source, game, window, .. }) => game.run(bench::Watching { source, window }),
+    }
+}
+
+fn run_watch(arguments: Watch) -> Result<()> {
+    let request = watch::Request {
+        game: arguments.models.game,
+        source: arguments.source,
+        log: arguments.log,
+        record: arguments.record,
+        stats: arguments.stats,
+        models: arguments.models.model,
+        hints: !arguments.hints.no_hints,
+        headless: arguments.headless,
+        realtime: arguments.realtime,
+        listen: arguments.listen,
+        allowed: arguments.allowed,
+        video_out: arguments.video_out,
+        delay: arguments.delay.unwrap_or(0),
+    };
+    watch::run(request, arguments.flags)
+}
+
+impl watch::GameOptions for GameFlags<WatchFlags> {
+    fn of<G: Game>(&self) -> Result<G::WatchOptions> {
+        self.only_of::<G>()
+    }
+}
+
+impl Job for Read {
+    type Output = Result<()>;
+
+    fn run<G: Game>(self) -> Result<()> {
+        let settings =
+            Settings { models: self.models.model, hints: !self.hints.no_hints, options: self.flags.only_of::<G>()? };
+        read::run(
+            G::reader(&settings)?,
+            &read::Request { images: self.images, json: self.json, annotate: self.annotate },
+        )
+    }
+}
+
+impl Job for Eval {
+    type Output = Result<()>;
+
+    fn run<G: Game>(self) -> Result<()> {
+        let Eval { folder, split, report, worst, json, models, flags } = self;
+        let settings = Settings { models: models.model, hints: false, options: flags.only_of::<G>()?.into() };
+        eval::run(&G::reader(&settings)?, &eval::Request { folder, split, report, worst, json })
+    }
+}
+
+impl Job for &Doctor {
+    type Output = Result<Vec<doctor::Check>>;
+
+    fn run<G: Game>(self) -> Self::Output {
+        Ok(G::checks(&self.flags.of::<G>()?))
+    }
+}

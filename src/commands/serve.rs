@@ -1,0 +1,53 @@
+//! `kibitz serve`.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use serde_json::json;
+
+use super::{files, recording, stats};
+use crate::outlets::show::Published;
+use crate::system::{interrupt, terminal};
+use crate::table::Health;
+use crate::tournament::plan::{self, Sources};
+use crate::tournament::{Machine, Running};
+use crate::ui::web::Server;
+
+pub fn write_example(event: &Path) -> Result<()> {
+    let written = File::create_new(event).and_then(|mut file| file.write_all(plan::EXAMPLE.as_bytes()));
+    written.map_err(|cause| anyhow!("cannot write {} ({cause}): name another file", event.display()))?;
+    tracing::info!("Wrote {0}. Edit it, then run: kibitz serve {0}", event.display());
+    Ok(())
+}
+
+pub fn run(event: &Path, machine: Option<&str>, stats: Option<&Path>) -> Result<()> {
+    files::ensure_distinct(&[Some(event), stats])?;
+    recording::prepare()?;
+    if let Some(name) = machine {
+        let machine = Machine::start(event, name)?;
+        tracing::info!("Following {} of the boards", machine.healths().len());
+        wait_awake();
+        return machine.finish().and(write_stats(stats, &machine.healths()));
+    }
+    let plan = plan::read(event, Sources::OfMachine(None))?;
+    let mut server = Server::bind(plan.setup.listen, &plan.setup.allowed, Published::default())?;
+    let running = Running::start(plan, event, server.published.clone())?;
+    server.serve(running.clone())?;
+    terminal::print(&format!("Pages: {}\nOperator: {}", server.url(), server.operator_url()));
+    wait_awake();
+    running.finish().and(write_stats(stats, &running.healths()))
+}
+
+fn wait_awake() {
+    let _awake = recording::stay_awake();
+    interrupt::wait();
+}
+
+fn write_stats(path: Option<&Path>, healths: &BTreeMap<usize, Health>) -> Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    let board = |(board, health): (_, &Health)| json!({"board": board, "frames": health.frames, "frames_dropped": health.dropped});
+    stats::write(path, json!({"boards": Vec::from_iter(healths.iter().map(board))}))
+}

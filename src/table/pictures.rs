@@ -1,0 +1,50 @@
+//! JPEGs for the operator: what a camera sees now, and what it saw when a move was logged.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use base64::Engine as _;
+use glam::{DMat3, DVec2};
+use jiff::Timestamp;
+
+use super::status::Status;
+use crate::canvas::{Area, Canvas};
+use crate::games::view::{Hints, Scene, View};
+use crate::games::{Game, Record};
+use crate::journal::{self, Entry};
+use crate::vision::{Homography, Picture};
+
+/// In pixels: enough to aim by, and small enough to send for every board each second.
+const LONGEST_SIDE: f64 = 640.0;
+const QUALITY: i32 = 75;
+
+/// With the game's marks on it, and no hints.
+pub fn camera<G: Game>(status: &Status<G>) -> Result<Vec<u8>> {
+    let picture = status.frame.as_ref().context("there is no picture yet")?.picture();
+    let scene =
+        Scene::<G::View> { record: &status.record, sight: &status.sight, hints: Hints::Forbidden, hint_trouble: None };
+    marked(&mut Canvas::new(1, 1)?, &picture, LONGEST_SIDE / picture.size().max_element(), &scene)?.jpeg(QUALITY)
+}
+
+/// The picture at that scale, with what anyone may see drawn on it. The canvas is made to fit.
+pub fn marked<V: View>(canvas: &mut Canvas, picture: &Picture, scale: f64, scene: &Scene<V>) -> Result<Picture> {
+    let size = (picture.size() * scale).round();
+    if canvas.size() != (size.x as usize, size.y as usize) {
+        *canvas = Canvas::new(size.x as usize, size.y as usize)?;
+    }
+    canvas.picture(picture, Area { origin: DVec2::ZERO, size })?;
+    V::public().draw_on_table(canvas, &Homography(DMat3::from_scale(DVec2::splat(scale))), scene);
+    Ok(canvas.to_picture())
+}
+
+pub fn logged<G: Game>(log: &Path, seen: Timestamp) -> Result<Vec<u8>> {
+    let mut found = None;
+    journal::read(log, G::NAME, |entry: Entry<G::Event>| {
+        let is_wanted = entry.time.as_microsecond() == seen.as_microsecond();
+        if let Some(picture) = entry.game_event().filter(|_| is_wanted).and_then(G::Record::picture) {
+            found = Some(picture.to_string());
+        }
+        Ok(())
+    })?;
+    Ok(base64::engine::general_purpose::STANDARD.decode(found.context("no picture was kept")?)?)
+}

@@ -1,0 +1,147 @@
+//! The cameras on this computer. Each board that has one gets a table, and a camera may serve several.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::plan::{Board, Setup};
+use super::sharing::{self, Share};
+use crate::capture::pump::{self, Frames, Pace};
+use crate::capture::{Capture, Source};
+use crate::games::chess::Chess;
+use crate::games::chess::options::WatchOptions;
+use crate::games::chess::record::order::Repair;
+use crate::games::options::Pinned;
+use crate::games::{Game, Settings};
+use crate::table::{self, Command, Health, Parts, Recorder, Table, pictures};
+
+/// Cameras start in turn, as the first picture of each has all its squares read.
+pub const STAGGER: Duration = Duration::from_millis(300);
+
+/// By board.
+pub type Tables = BTreeMap<usize, Arc<Table<Chess>>>;
+
+/// How the tournament reaches a board's table, on this computer or another.
+pub trait BoardCamera: Send + Sync {
+    fn health(&self) -> Health;
+    fn picture(&self) -> Result<Vec<u8>>;
+    /// It needs no answer: a repair that is taken up shows in the board's log, and one that is not is sent again.
+    fn tell(&self, repair: Repair);
+}
+
+impl BoardCamera for Table<Chess> {
+    fn health(&self) -> Health {
+        Table::health(self).unwrap_or_default()
+    }
+
+    fn picture(&self) -> Result<Vec<u8>> {
+        pictures::camera(&self.status())
+    }
+
+    fn tell(&self, repair: Repair) {
+        if let Err(refusal) = self.command(Command::Repair(repair)) {
+            tracing::debug!("The camera did not take up a repair: {refusal:#}");
+        }
+    }
+}
+
+/// A source and the logs of its boards, which are open. No frame is read until `start_all`.
+pub struct OpenCamera {
+    capture: Capture,
+    boards: Vec<OpenBoard>,
+}
+
+struct OpenBoard {
+    number: usize,
+    recorder: Recorder<Chess>,
+    observer: <Chess as Game>::Observer,
+    settings: Settings<WatchOptions>,
+    resume_at: f64,
+}
+
+/// `machine` is None on the computer that publishes. `subscribe` is called for each board's log.
+pub fn open_all(
+    setup: &Setup,
+    machine: Option<&str>,
+    subscribe: &dyn Fn(usize, &mut Recorder<Chess>) -> Result<()>,
+) -> Result<Vec<OpenCamera>> {
+    let mut by_source = BTreeMap::<_, Vec<&Board>>::new();
+    for board in setup.boards.iter().filter(|board| board.machine.as_deref() == machine) {
+        let Some(source) = &board.source else { continue };
+        // Each `demo` is a camera of its own, so that the example file can be tried with many boards.
+        let own = (source == Path::new("demo")).then_some(board.number);
+        by_source.entry((source, own)).or_default().push(board);
+    }
+    let mut cameras = Vec::new();
+    for ((source, _), boards) in by_source {
+        let named = |board: &Board| format!("board {}", board.number);
+        let capture =
+            Source::awaited(source, Chess::DEMO).and_then(Capture::awaiting).with_context(|| named(boards[0]))?;
+        let open = |board: &&Board| open_board(setup, board, capture.source(), subscribe).with_context(|| named(board));
+        let boards = boards.iter().map(open).collect::<Result<_>>()?;
+        cameras.push(OpenCamera { capture, boards });
+    }
+    Ok(cameras)
+}
+
+fn open_board(
+    setup: &Setup,
+    board: &Board,
+    source: &Source,
+    subscribe: &dyn Fn(usize, &mut Recorder<Chess>) -> Result<()>,
+) -> Result<OpenBoard> {
+    let pinned = Pinned { corners: board.corners };
+    let options = WatchOptions { calibration: board.calibration.clone(), pinned, ..WatchOptions::default() };
+    let settings = Settings { models: board.models.clone(), hints: false, options };
+    let mut observer = Chess::observer(&settings)?;
+    let mut recorder = Recorder::open(&setup.board_log(board.number), None)?;
+    recorder.print_as(&format!("Board {}: ", board.number));
+    subscribe(board.number, &mut recorder)?;
+    let resume_at = recorder.begin(source)?;
+    recorder.observed(Chess::resume(&mut observer, recorder.record())?, resume_at)?;
+    Ok(OpenBoard { number: board.number, recorder, observer, settings, resume_at })
+}
+
+pub fn start_all(cameras: Vec<OpenCamera>) -> Tables {
+    let mut tables = Tables::new();
+    for (turn, OpenCamera { mut capture, mut boards }) in (0..).zip(cameras) {
+        capture.skip_to(boards.iter().map(|board| board.resume_at).fold(f64::MAX, f64::min));
+        let frames = pump::start(capture, Pace::RealTime, turn * STAGGER);
+        if let [_] = boards[..] {
+            let board = boards.remove(0);
+            tables.insert(board.number, start_table(board, frames));
+            continue;
+        }
+        let mut shares = Vec::new();
+        for board in boards {
+            let (number, resume_at) = (board.number, board.resume_at);
+            let is_pinned = board.settings.options.pinned.corners.is_some();
+            let (sender, own_frames) = pump::queue(frames.name.clone(), Pace::RealTime);
+            let table = start_table(board, own_frames);
+            shares.push(Share::new(table.clone(), sender, is_pinned, resume_at));
+            tables.insert(number, table);
+        }
+        std::thread::spawn(move || sharing::run(&frames, shares));
+    }
+    tables
+}
+
+fn start_table(board: OpenBoard, frames: Frames) -> Arc<Table<Chess>> {
+    let OpenBoard { recorder, observer, settings, resume_at, .. } = board;
+    let camera =
+        table::Camera { frames, observer, settings, resume_at, lingers: true, shares_cores: true, shots: None };
+    Table::start(Parts { recorder, camera: Some(camera), adviser: None, wants_hints: false })
+}
+
+/// Returns once all that was seen is on disk, or else says what is not.
+pub fn finish_all(tables: &Tables) -> Result<()> {
+    for table in tables.values() {
+        table.stop();
+    }
+    // A source that ended early has been reported already, and loses nothing.
+    let outcomes = Vec::from_iter(tables.values().map(|table| table.finish().recorded));
+    outcomes.into_iter().collect()
+}
