@@ -10,42 +10,42 @@ use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use crate::games::{Game, Job, Kind};
 
 /// Says which of a game's sets of options a command takes.
-pub trait OptionSet {
+pub trait FlagsFor {
     type Of<G: Game>: Args;
 }
 
 pub struct WatchFlags;
 
-impl OptionSet for WatchFlags {
+impl FlagsFor for WatchFlags {
     type Of<G: Game> = G::WatchOptions;
 }
 
 pub struct ReadFlags;
 
-impl OptionSet for ReadFlags {
+impl FlagsFor for ReadFlags {
     type Of<G: Game> = G::ReadOptions;
 }
 
 pub struct EvalFlags;
 
-impl OptionSet for EvalFlags {
+impl FlagsFor for EvalFlags {
     type Of<G: Game> = G::EvalOptions;
 }
 
 pub struct DoctorFlags;
 
-impl OptionSet for DoctorFlags {
+impl FlagsFor for DoctorFlags {
     type Of<G: Game> = G::DoctorOptions;
 }
 
 /// The flags of every game for one command. They are parsed once the game is known.
-pub struct GameFlags<Set>(ArgMatches, PhantomData<Set>);
+pub struct GameFlags<Purpose>(ArgMatches, PhantomData<Purpose>);
 
-impl<Set: OptionSet> GameFlags<Set> {
+impl<Purpose: FlagsFor> GameFlags<Purpose> {
     /// Exits as for any wrong usage if a flag belongs to another game.
-    pub fn only_of<G: Game>(&self) -> Result<Set::Of<G>> {
-        let own = FlagsOf::<Set>(PhantomData).run::<G>();
-        for flag in all_flags::<Set>() {
+    pub fn only_of<G: Game>(&self) -> Result<Purpose::Of<G>> {
+        let own = FlagsOf::<Purpose>(PhantomData).run::<G>();
+        for flag in all_flags::<Purpose>() {
             let is_given = self.0.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine);
             if is_given && !own.iter().any(|own| own.get_id() == flag.get_id()) {
                 let (name, game) = (flag.get_long().unwrap_or_default(), G::NAME);
@@ -56,25 +56,25 @@ impl<Set: OptionSet> GameFlags<Set> {
         self.of::<G>()
     }
 
-    pub fn of<G: Game>(&self) -> Result<Set::Of<G>> {
-        Ok(Set::Of::<G>::from_arg_matches(&self.0)?)
+    pub fn of<G: Game>(&self) -> Result<Purpose::Of<G>> {
+        Ok(Purpose::Of::<G>::from_arg_matches(&self.0)?)
     }
 }
 
-struct FlagsOf<Set>(PhantomData<Set>);
+struct FlagsOf<Purpose>(PhantomData<Purpose>);
 
-impl<Set: OptionSet> Job for FlagsOf<Set> {
+impl<Purpose: FlagsFor> Job for FlagsOf<Purpose> {
     type Output = Vec<Arg>;
 
     fn run<G: Game>(self) -> Vec<Arg> {
-        Set::Of::<G>::augment_args(Command::new(G::NAME)).get_arguments().cloned().collect()
+        Purpose::Of::<G>::augment_args(Command::new(G::NAME)).get_arguments().cloned().collect()
     }
 }
 
 /// A flag that several games take is listed once.
-fn all_flags<Set: OptionSet>() -> Vec<Arg> {
+fn all_flags<Purpose: FlagsFor>() -> Vec<Arg> {
     let mut flags: Vec<Arg> = Vec::new();
-    for flag in Kind::ALL.iter().flat_map(|game| game.run(FlagsOf::<Set>(PhantomData))) {
+    for flag in Kind::ALL.iter().flat_map(|game| game.run(FlagsOf::<Purpose>(PhantomData))) {
         if !flags.iter().any(|known| known.get_id() == flag.get_id()) {
             flags.push(flag.display_order(None));
         }
@@ -82,9 +82,9 @@ fn all_flags<Set: OptionSet>() -> Vec<Arg> {
     flags
 }
 
-impl<Set: OptionSet> Args for GameFlags<Set> {
+impl<Purpose: FlagsFor> Args for GameFlags<Purpose> {
     fn augment_args(command: Command) -> Command {
-        command.args(all_flags::<Set>())
+        command.args(all_flags::<Purpose>())
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -92,7 +92,7 @@ impl<Set: OptionSet> Args for GameFlags<Set> {
     }
 }
 
-impl<Set> FromArgMatches for GameFlags<Set> {
+impl<Purpose> FromArgMatches for GameFlags<Purpose> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         Ok(Self(matches.clone(), PhantomData))
     }

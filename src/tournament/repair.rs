@@ -152,7 +152,7 @@ impl Repairing<'_> {
         }
     }
 
-    /// A repair must not take the camera away from another game that it is following well.
+    /// A repair must not take the camera away from another game.
     fn should_camera_follow(&self, order: &Order) -> bool {
         let camera = &self.board.camera;
         let is_current = self.board.is_current(self.round);
@@ -161,12 +161,13 @@ impl Repairing<'_> {
             return !last.has_same_moves(&self.own.game) || last.result.is_some() || matches!(order, Order::Resume);
         }
         let is_part = self.board.later_parts(self.round, &self.own).iter().any(|part| part.began == last.began);
-        let is_astray = is_part && (last.moves.is_empty() || last.legal_plies() < last.moves.len());
         let is_idle = self.board.owner_of(last.began).map_or(last.is_blank(), |owner| owner.is_over());
         match order {
             _ if !is_current => false,
             Order::Resume | Order::Position { .. } => true,
-            Order::Cut { .. } if is_astray => true,
+            // A cut says that the board has been put back, so what the camera read afresh is not the game.
+            Order::Cut { .. } if is_part => true,
+            Order::Join if camera.is_last(self.old.camera_game) => true,
             _ => self.own.camera_game.is_none() && is_idle && !self.own.game.is_blank(),
         }
     }

@@ -202,8 +202,14 @@ impl Tournament {
         after.hear(&batch.entries);
         let news = News { entries: &batch.entries, after: &after, round: self.round_at(batch.made) };
         let notes = follow::notes(&board, &news);
+        // A restart could not tell that a batch came late, so that is logged even if nothing follows from it.
+        let is_late = news.round != board.current_round;
         self.histories.insert(batch.board, Arc::new(after));
-        self.write(notes).inspect_err(|_| drop(self.histories.insert(batch.board, before)))
+        let outcome = if is_late { self.write_with_heard(notes) } else { self.write(notes) };
+        if outcome.is_err() {
+            self.histories.insert(batch.board, before);
+        }
+        outcome
     }
 
     /// None before the first round, and for what a restart has made a warm-up.
@@ -213,20 +219,22 @@ impl Tournament {
         self.starts.get(index + 1).is_none_or(|&(next, _)| next != round).then_some(round)
     }
 
-    /// Says first how far each board has been heard, so that a restart decides nothing twice.
     fn write(&mut self, changes: Vec<Note>) -> Result<()> {
-        if changes.is_empty() {
-            return Ok(());
-        }
+        if changes.is_empty() { Ok(()) } else { self.write_with_heard(changes) }
+    }
+
+    /// Says first how far each board has been heard, so that a restart decides nothing twice.
+    fn write_with_heard(&mut self, changes: Vec<Note>) -> Result<()> {
         let heard = self.histories.iter().filter_map(|(&board, history)| Some((board, history.heard_until?)));
         let heard = heard.filter(|(board, until)| self.logged_as_heard.get(board) != Some(until));
         let notes = Vec::from_iter(heard.map(|(board, until)| Note::Heard { board, until }).chain(changes));
         let entries = self.log.stamp_as_one(notes.iter().cloned().map(Logged::Game), 0.0);
+        let Some(first) = entries.first() else { return Ok(()) };
         let mut rounds = self.rounds.clone();
-        rounds.apply(&notes, entries[0].time)?;
+        rounds.apply(&notes, first.time)?;
         self.log.append(&entries)?;
         self.rounds = rounds;
-        self.applied(&notes, &entries[0]);
+        self.applied(&notes, first);
         Ok(())
     }
 

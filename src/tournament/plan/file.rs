@@ -61,11 +61,11 @@ struct File {
 #[serde(deny_unknown_fields)]
 struct BoardEntry {
     source: Option<Spanned<toml::Value>>,
-    calibration: Text,
-    model: Option<Spanned<Several>>,
     white: Text,
     black: Text,
     corners: Option<Spanned<[[f64; 2]; 4]>>,
+    calibration: Text,
+    model: Option<Spanned<Several>>,
     machine: Text,
 }
 
