@@ -3,21 +3,29 @@
 use anyhow::Result;
 use glam::{DMat3, DVec2};
 
+use super::area::Area;
+use super::colour::Colour;
 use super::panel::{HEIGHT, PANEL, Panel, WIDTH};
-use super::{Area, Canvas};
+use super::surface::Canvas;
 use crate::vision::{Homography, Picture};
+
+const BACKGROUND: Colour = [16, 18, 22, 255];
+/// The window is at least this many panels wide. In a narrower one the panel shrinks, to leave room for the picture.
+const LEAST_PANELS_ACROSS: f64 = 2.5;
 
 /// The part left of the panel, and the panel's scale.
 pub fn stage(canvas: &Canvas) -> (Area, f64) {
-    let (width, height) = (canvas.size().0 as f64, canvas.size().1 as f64);
-    let scale = (height / HEIGHT).min(width / 2.5 / WIDTH);
+    let width = canvas.size().0 as f64;
+    let height = canvas.size().1 as f64;
+    let scale = (height / HEIGHT).min(width / LEAST_PANELS_ACROSS / WIDTH);
     (Area::new(0.0, 0.0, (width - WIDTH * scale).round(), height), scale)
 }
 
-/// Returns the map from the picture's pixels to the window's, if there is a picture.
+/// Clears the canvas and draws the picture. Returns the map from the picture's pixels to the window's, if there is a picture.
 pub fn picture(canvas: &mut Canvas, picture: Option<&Picture>) -> Result<Option<Homography>> {
-    canvas.clear([16, 18, 22, 255]);
-    let (Some(picture), (stage, _)) = (picture, stage(canvas)) else { return Ok(None) };
+    canvas.clear(BACKGROUND);
+    let Some(picture) = picture else { return Ok(None) };
+    let (stage, _) = stage(canvas);
     let zoom = (stage.size / picture.size()).min_element();
     let area = Area { origin: ((stage.size - picture.size() * zoom) / 2.0).floor(), size: picture.size() * zoom };
     canvas.picture(picture, area)?;

@@ -1,4 +1,4 @@
-//! Text in DejaVu Sans, which also has the chess pieces.
+//! Text in DejaVu Sans, which also has many symbols.
 
 use std::collections::HashMap;
 
@@ -7,10 +7,14 @@ use anyhow::Result;
 use glam::{DVec2, IVec2};
 use tiny_skia::Pixmap;
 
-use super::Colour;
+use super::colour::Colour;
+
+/// A glyph leaves out pixels of which it covers a smaller share than this, as they would cost time and hardly show.
+const FAINTEST_COVER: f32 = 0.01;
 
 #[derive(Clone, Copy)]
 pub struct Style {
+    /// In pixels.
     pub size: f64,
     pub bold: bool,
     pub colour: Colour,
@@ -19,9 +23,17 @@ pub struct Style {
 /// The pixels that a glyph touches, from its origin, and how fully.
 type Coverage = Vec<(IVec2, f32)>;
 
+#[derive(PartialEq, Eq, Hash)]
+struct Glyph {
+    letter: char,
+    size: u32,
+    bold: bool,
+}
+
 pub struct Typesetter {
+    /// Regular, then bold.
     fonts: [FontRef<'static>; 2],
-    glyphs: HashMap<(char, u32, bool), Coverage>,
+    glyphs: HashMap<Glyph, Coverage>,
 }
 
 impl Typesetter {
@@ -38,8 +50,9 @@ impl Typesetter {
         let size = IVec2::new(pixmap.width() as i32, pixmap.height() as i32);
         for letter in text.chars() {
             let font = &self.fonts[usize::from(style.bold)];
-            let key = (letter, style.size as u32, style.bold);
-            for &(offset, cover) in self.glyphs.entry(key).or_insert_with(|| rasterise(font, letter, key.1)).iter() {
+            let glyph = Glyph { letter, size: style.size as u32, bold: style.bold };
+            let coverage = self.glyphs.entry(glyph).or_insert_with_key(|glyph| rasterise(font, letter, glyph.size));
+            for &(offset, cover) in coverage.iter() {
                 let point = at.round().as_ivec2() + offset;
                 if point.min_element() >= 0 && point.cmplt(size).all() {
                     let pixel = &mut pixmap.data_mut()[(point.y * size.x + point.x) as usize * 4..][..3];
@@ -65,6 +78,6 @@ fn rasterise(font: &FontRef, letter: char, size: u32) -> Coverage {
         let corner = IVec2::new(outline.px_bounds().min.x as i32, outline.px_bounds().min.y as i32);
         outline.draw(|x, y, cover| coverage.push((corner + IVec2::new(x as i32, y as i32), cover.min(1.0))));
     }
-    coverage.retain(|pixel| pixel.1 > 0.01);
+    coverage.retain(|&(_, cover)| cover > FAINTEST_COVER);
     coverage
 }

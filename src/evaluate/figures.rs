@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Marks, Property, Region};
+use super::marks::{Marks, Property, Region};
 
 #[derive(Serialize)]
 pub struct Figures {
@@ -53,26 +53,23 @@ fn percent(share: Option<f64>) -> String {
 impl Figures {
     /// A picture that gave no reading is wrong in every region.
     pub fn new(region: &'static str, properties: Vec<Property>, marks: &[Marks]) -> Self {
-        let count = |holds: &dyn Fn(&Marks) -> bool| marks.iter().filter(|marks| holds(marks)).count();
+        let count = |holds: fn(&Marks) -> bool| marks.iter().filter(|marks| holds(marks)).count();
         let regions = || marks.iter().flat_map(|marks| &marks.regions);
         let mistakes = marks.iter().map(Marks::mistakes).sum();
+        let figures_of = |(index, property)| PropertyFigures::new(index, property, regions());
         Self {
             region,
             pictures: marks.len(),
-            found: share(count(&|marks| marks.found == Some(true)), count(&|marks| marks.found.is_some())),
-            exact: share(count(&|marks| marks.mistakes() == 0), marks.len()),
-            within_one: share(count(&|marks| marks.mistakes() <= 1), marks.len()),
+            found: share(count(|marks| marks.found == Some(true)), count(|marks| marks.found.is_some())),
+            exact: share(count(|marks| marks.mistakes() == 0), marks.len()),
+            within_one: share(count(|marks| marks.mistakes() <= 1), marks.len()),
             mistakes_per_picture: share(mistakes, marks.len()),
             error: share(mistakes, regions().filter(|region| region.truth.is_some()).count()),
-            sure: share(count(&|marks| marks.sure), marks.len()),
-            exact_when_sure: share(count(&|marks| marks.sure && marks.mistakes() == 0), count(&|marks| marks.sure)),
+            sure: share(count(|marks| marks.sure), marks.len()),
+            exact_when_sure: share(count(|marks| marks.sure && marks.mistakes() == 0), count(|marks| marks.sure)),
             missed: regions().filter(|region| region.read.is_none()).count(),
             invented: regions().filter(|region| region.truth.is_none()).count(),
-            properties: properties
-                .into_iter()
-                .enumerate()
-                .map(|(index, p)| PropertyFigures::new(index, p, regions()))
-                .collect(),
+            properties: properties.into_iter().enumerate().map(figures_of).collect(),
         }
     }
 
@@ -93,30 +90,46 @@ impl Figures {
     }
 }
 
+/// One region's true and read class of one property.
+struct Outcome {
+    truth: Option<usize>,
+    read: Option<usize>,
+}
+
+impl Class {
+    fn new(class: usize, property: &Property, outcomes: &[Outcome]) -> Self {
+        let mut count = 0;
+        let mut read_as = vec![0; property.classes.len()];
+        for outcome in outcomes.iter().filter(|outcome| outcome.truth == Some(class)) {
+            count += 1;
+            if let Some(times) = outcome.read.and_then(|read| read_as.get_mut(read)) {
+                *times += 1;
+            }
+        }
+        let right = read_as[class];
+        let times_read = outcomes.iter().filter(|outcome| outcome.read == Some(class)).count();
+        Self {
+            name: property.classes[class].clone(),
+            count,
+            precision: share(right, times_read),
+            recall: share(right, count),
+            f1: share(2 * right, times_read + count),
+            read_as,
+        }
+    }
+}
+
 impl PropertyFigures {
     fn new<'a>(index: usize, property: Property, regions: impl Iterator<Item = &'a Region>) -> Self {
         let class_of = |classes: &Option<Vec<usize>>| classes.as_ref().map(|classes| classes[index]);
-        let pairs: Vec<_> = regions.map(|region| (class_of(&region.truth), class_of(&region.read))).collect();
-        let count =
-            |holds: &dyn Fn(Option<usize>, Option<usize>) -> bool| pairs.iter().filter(|p| holds(p.0, p.1)).count();
-        let class = |(class, name): (usize, &String)| {
-            let read_as = |other| count(&|truth, read| truth == Some(class) && read == Some(other));
-            let (right, read) = (read_as(class), count(&|_, read| read == Some(class)));
-            let count = count(&|truth, _| truth == Some(class));
-            let (precision, recall, f1) = (share(right, read), share(right, count), share(2 * right, read + count));
-            Class {
-                name: name.clone(),
-                count,
-                precision,
-                recall,
-                f1,
-                read_as: (0..property.classes.len()).map(read_as).collect(),
-            }
-        };
+        let outcomes: Vec<Outcome> =
+            regions.map(|region| Outcome { truth: class_of(&region.truth), read: class_of(&region.read) }).collect();
+        let right = outcomes.iter().filter(|outcome| outcome.truth == outcome.read).count();
+        let found = outcomes.iter().filter(|outcome| outcome.truth.is_some() && outcome.read.is_some()).count();
         Self {
             name: property.name,
-            right: share(count(&|truth, read| truth == read), count(&|truth, read| truth.and(read).is_some())),
-            classes: property.classes.iter().enumerate().map(class).collect(),
+            right: share(right, found),
+            classes: (0..property.classes.len()).map(|class| Class::new(class, &property, &outcomes)).collect(),
         }
     }
 
@@ -126,8 +139,15 @@ impl PropertyFigures {
 
     /// The first row is the heading.
     pub fn class_table(&self) -> Vec<[String; 5]> {
-        let row =
-            |c: &Class| [c.name.clone(), c.count.to_string(), percent(c.precision), percent(c.recall), percent(c.f1)];
+        let row = |class: &Class| {
+            [
+                class.name.clone(),
+                class.count.to_string(),
+                percent(class.precision),
+                percent(class.recall),
+                percent(class.f1),
+            ]
+        };
         let heading = ["Class", "Count", "Precision", "Recall", "F1"].map(String::from);
         std::iter::once(heading).chain(self.classes.iter().map(row)).collect()
     }

@@ -3,10 +3,18 @@
 use anyhow::Result;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::figures::PropertyFigures;
-use super::{Figures, Illustration};
+use super::examiner::Illustration;
+use super::figures::{Figures, PropertyFigures};
 use crate::vision::Picture;
 
+/// A cell of the confusion matrix is tinted by its share of the row, to this power, so that rare mistakes show.
+const TINT_EXPONENT: f64 = 0.4;
+/// The opacity of the strongest tint. More would hide the number.
+const STRONGEST_TINT: f64 = 0.7;
+/// Out of 100. The pictures are inside the page, so more makes it slow to open.
+const JPEG_QUALITY: i32 = 80;
+
+/// One of the worst pictures.
 pub struct Case {
     pub name: String,
     pub mistakes: usize,
@@ -64,7 +72,7 @@ fn matrix(figures: &PropertyFigures) -> Markup {
                     th { (class.name) }
                     @for (column, &count) in class.read_as.iter().enumerate() {
                         @let ink = if row == column { "40 170 110" } else { "255 80 50" };
-                        @let depth = (count as f64 / total).powf(0.4) * 0.7;
+                        @let depth = (count as f64 / total).powf(TINT_EXPONENT) * STRONGEST_TINT;
                         td style=(format!("background: rgb({ink} / {depth:.2})")) { @if count > 0 { (count) } }
                     }
                 }
@@ -74,5 +82,5 @@ fn matrix(figures: &PropertyFigures) -> Markup {
 }
 
 fn image(picture: &Picture, description: &str) -> Result<Markup> {
-    Ok(html! { img alt=(description) src={ "data:image/jpeg;base64," (picture.base64_jpeg(80)?) }; })
+    Ok(html! { img alt=(description) src={ "data:image/jpeg;base64," (picture.base64_jpeg(JPEG_QUALITY)?) }; })
 }

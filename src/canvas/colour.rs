@@ -1,0 +1,4 @@
+//! Colours to draw with.
+
+/// Red, green, blue and opacity.
+pub type Colour = [u8; 4];
