@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use super::follow::event::{Correction, Event};
-use super::follow::watch::{Sight, Watcher};
+use super::follow::observer::{SetObserver, Sight};
 use super::options::WatchOptions;
-use super::record::Record;
-use super::record::advise::Adviser;
-use super::show::photo::Reader;
-use super::show::view::View;
+use super::record::advise::SetAdviser;
+use super::record::history::SetRecord;
+use super::show::reader::SetReader;
+use super::show::view::SetView;
 use crate::games::options::{NoCommands, NoOptions};
 use crate::games::{BoxedAdviser, Game, Settings};
 
@@ -22,10 +22,10 @@ impl Game for Set {
     type Event = Event;
     type Correction = Correction;
     type Sight = Sight;
-    type Observer = Watcher;
-    type Record = Record;
-    type View = View;
-    type Reader = Reader;
+    type Observer = SetObserver;
+    type Record = SetRecord;
+    type View = SetView;
+    type Reader = SetReader;
 
     type WatchOptions = WatchOptions;
     type ReadOptions = NoOptions;
@@ -33,20 +33,20 @@ impl Game for Set {
     type DoctorOptions = NoOptions;
     type Commands = NoCommands;
 
-    fn observer(settings: &Settings<WatchOptions>) -> Result<Watcher> {
-        Watcher::open(settings)
+    fn observer(settings: &Settings<WatchOptions>) -> Result<SetObserver> {
+        SetObserver::open(settings)
     }
 
     fn adviser(_: &Settings<WatchOptions>) -> Result<BoxedAdviser<Self>> {
-        Ok(Box::new(Adviser::default()))
+        Ok(Box::new(SetAdviser::default()))
     }
 
-    fn reader(settings: &Settings<NoOptions>) -> Result<Reader> {
-        Reader::open(settings)
+    fn reader(settings: &Settings<NoOptions>) -> Result<SetReader> {
+        SetReader::open(settings)
     }
 
-    fn resume(watcher: &mut Watcher, record: &Record) -> Result<Vec<Event>> {
-        watcher.resume(record)
+    fn resume(observer: &mut SetObserver, record: &SetRecord) -> Result<Vec<Event>> {
+        observer.resume(&record.game)
     }
 
     fn forget_start(options: &mut WatchOptions) {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::games::set::rules::card::Card;
+use crate::games::set::see::placed::PlacedCard;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
@@ -23,6 +24,14 @@ pub struct Dealt {
     pub card: Card,
     pub corners: [[i32; 2]; 4],
     pub confidence: f64,
+}
+
+impl From<&PlacedCard> for Dealt {
+    fn from(placed: &PlacedCard) -> Self {
+        // Rounded down to three places, so that a doubtful card never looks sure in the log.
+        let confidence = (f64::from(placed.confidence) * 1000.0).floor() / 1000.0;
+        Self { card: placed.card, corners: placed.quad.pixel_corners(), confidence }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -2,31 +2,23 @@
 
 use anyhow::Result;
 
-use super::Record;
-use crate::games;
+use super::history::SetRecord;
+use crate::games::Adviser;
 use crate::games::set::follow::event::Event;
 use crate::games::set::rules::card::Card;
 
-const USUAL_CARDS: usize = 12;
-
 #[derive(Default)]
-pub struct Adviser {
-    last_asked: Vec<Card>,
+pub struct SetAdviser {
+    last_table: Vec<Card>,
 }
 
-impl games::Adviser<Record, Event> for Adviser {
-    fn advise(&mut self, record: &Record) -> Result<Option<Event>> {
-        let before = std::mem::replace(&mut self.last_asked, record.table.clone());
-        let is_new = before != record.table && record.table.len() >= 3;
-        Ok(is_new.then(|| Event::Hint { cards: record.table.len(), sets: record.sets() }))
-    }
-}
-
-pub fn count(sets: usize, cards: usize) -> String {
-    match sets {
-        0 if cards < USUAL_CARDS => "No set: deal more cards, if any are left".into(),
-        0 => "No set: deal three more cards".into(),
-        1 => "1 set".into(),
-        _ => format!("{sets} sets"),
+impl Adviser<SetRecord, Event> for SetAdviser {
+    fn advise(&mut self, record: &SetRecord) -> Result<Option<Event>> {
+        let table = &record.game.table;
+        if *table == self.last_table {
+            return Ok(None);
+        }
+        self.last_table = table.clone();
+        Ok((table.len() >= 3).then(|| Event::Hint { cards: table.len(), sets: record.game.sets() }))
     }
 }

@@ -11,7 +11,19 @@ pub const PROPERTIES: [(&str, [&str; 3]); 4] = [
     ("fill", ["solid", "striped", "open"]),
     ("shape", ["oval", "diamond", "squiggle"]),
 ];
+/// Indices of properties.
+pub const NUMBER: usize = 0;
+pub const SHAPE: usize = 3;
+/// Indices of fills.
+pub const SOLID: usize = 0;
+pub const STRIPED: usize = 1;
+/// Indices of shapes.
+pub const OVAL: usize = 0;
+pub const DIAMOND: usize = 1;
+
 pub const DECK_SIZE: usize = 81;
+/// The cards that the rules keep on the table while the deck lasts.
+pub const USUAL_TABLE: usize = 12;
 
 /// An index into each property's values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -20,6 +32,7 @@ pub struct Card(pub [usize; 4]);
 
 impl Card {
     pub fn deck() -> impl Iterator<Item = Self> {
+        // The values are the digits of the index in base three.
         (0..DECK_SIZE).map(|index| Self([27, 9, 3, 1].map(|place| index / place % 3)))
     }
 
@@ -30,24 +43,34 @@ impl Card {
 
     /// The only card that makes a set with these two.
     pub fn third(self, other: Self) -> Self {
+        // Three values are all alike or all unlike exactly when their sum is a multiple of three.
         Self(std::array::from_fn(|property| (6 - self.0[property] - other.0[property]) % 3))
     }
 }
 
-/// As rising indices, in rising order.
+/// Each set as rising indices of `cards`, in rising order.
 pub fn sets(cards: &[Card]) -> Vec<[usize; 3]> {
-    let after = |index: usize| index + 1..cards.len();
-    let triples = (0..cards.len()).flat_map(|a| after(a).flat_map(move |b| after(b).map(move |c| [a, b, c])));
-    triples.filter(|&[a, b, c]| cards[a] != cards[b] && cards[a].third(cards[b]) == cards[c]).collect()
+    let mut sets = Vec::new();
+    for a in 0..cards.len() {
+        for b in a + 1..cards.len() {
+            for c in b + 1..cards.len() {
+                if cards[a] != cards[b] && cards[a].third(cards[b]) == cards[c] {
+                    sets.push([a, b, c]);
+                }
+            }
+        }
+    }
+    sets
 }
 
 pub fn names(cards: &[Card]) -> String {
-    Vec::from_iter(cards.iter().map(Card::to_string)).join(", ")
+    cards.iter().map(Card::to_string).collect::<Vec<_>>().join(", ")
 }
 
 impl fmt::Display for Card {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(&[0, 1, 2, 3].map(|property| PROPERTIES[property].1[self.0[property]]).join(" "))
+        let words: Vec<&str> = PROPERTIES.iter().zip(self.0).map(|((_, values), value)| values[value]).collect();
+        formatter.pad(&words.join(" "))
     }
 }
 
@@ -97,7 +120,8 @@ mod tests {
 
     #[test]
     fn sets_are_the_triples_that_are_all_alike_or_all_unlike_in_each_property() {
-        let (mut random, mut deck) = (fastrand::Rng::with_seed(4), Vec::from_iter(Card::deck()));
+        let mut random = fastrand::Rng::with_seed(4);
+        let mut deck = Vec::from_iter(Card::deck());
         for count in (0..=21).cycle().take(220) {
             random.shuffle(&mut deck);
             let triples =

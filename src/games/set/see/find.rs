@@ -3,28 +3,50 @@
 use anyhow::Result;
 use glam::DVec2;
 
-use super::read;
+use super::colour;
+use super::placed::same_place;
 use crate::vision::model::Model;
 use crate::vision::{Pyramid, Quad, sigmoid};
 
+/// The size of the net's input, in pixels.
 pub const WIDTH: usize = 512;
 pub const HEIGHT: usize = 384;
+const INPUT: DVec2 = DVec2::new(WIDTH as f64, HEIGHT as f64);
+/// The net answers once for each cell of this many pixels across.
 const CELL: usize = 8;
 const COLUMNS: usize = WIDTH / CELL;
 const CELLS: usize = COLUMNS * (HEIGHT / CELL);
-pub const OUTPUTS: usize = 8 * CELLS;
-const INPUT: DVec2 = DVec2::new(WIDTH as f64, HEIGHT as f64);
+const OUTPUTS_PER_CELL: usize = 8;
+pub const OUTPUTS: usize = OUTPUTS_PER_CELL * CELLS;
+/// The net gives half of each side of a card as the logarithm of its ratio to this many pixels.
 const USUAL_HALF_SIDE: f64 = 24.0;
+/// Limits on that logarithm, so that a wild output cannot give a card of no size or of any size.
+const LEAST_LOG_SIDE: f64 = -2.0;
+const MOST_LOG_SIDE: f64 = 2.5;
 
-/// The reader has the last word, so faint candidates are kept.
+/// The least score, from 0 to 1, of a candidate. The reader rejects what is no card, so a low one only costs time,
+/// while a high one loses cards.
 const FAINT: f32 = 0.12;
+/// The least score of a candidate that has a say in the scale. With less, clutter would set off more searches.
 const CLEAR: f32 = 0.45;
-/// More than a whole deck.
+/// With fewer clear candidates, the cards may be too large for the net to know.
+const FEWEST_CLEAR: usize = 3;
+/// More than a whole deck. It bounds the reader's work on a cluttered picture.
 const MOST_CANDIDATES: usize = 120;
-/// Widths of a card in the net's input, outside which another scale is tried.
+/// Widths of a card in pixels of the input, outside which another scale is tried. A narrower range costs more
+/// searches, and a wider one misses cards.
 const SMALL: f64 = 30.0;
 const LARGE: f64 = 100.0;
-const FAR_VIEW: f64 = 3.5;
+/// How many times smaller the picture is made to find large cards.
+const ZOOM_OUT: f64 = 3.5;
+/// A closer search covers each clear card grown this many times, to take in the neighbours that were missed.
+const ZOOM_IN_GROWTH: f64 = 3.0;
+/// The least width of the copy of the picture that is sampled, as a share of the input's. Less blurs, and more aliases.
+const LEAST_RESOLUTION: f64 = 0.75;
+/// The quantile of the picture's colours that is taken for white. It is high, as cards may cover little of the table.
+const WHITE_QUANTILE: f32 = 0.97;
+/// One pixel in this many is enough to find that quantile.
+const WHITE_SAMPLE_STEP: usize = 13;
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
@@ -37,17 +59,19 @@ pub fn candidates(finder: &Model, pyramid: &mut Pyramid) -> Result<Vec<Candidate
     let size = pyramid.full().size();
     let whole = window(size / 2.0, size);
     let mut found = search(finder, pyramid, &whole)?;
+
     let clear: Vec<Quad> = found.iter().filter(|card| card.score > CLEAR).map(|card| card.quad).collect();
-    let widths = || clear.iter().map(|quad| quad.width() / whole.width() * INPUT.x);
-    if clear.len() < 3 || widths().any(|width| width > LARGE) {
-        found.extend(search(finder, pyramid, &window(size / 2.0, size * FAR_VIEW))?);
+    let widths: Vec<f64> = clear.iter().map(|quad| quad.width() / whole.width() * INPUT.x).collect();
+    if clear.len() < FEWEST_CLEAR || widths.iter().any(|&width| width > LARGE) {
+        found.extend(search(finder, pyramid, &window(size / 2.0, size * ZOOM_OUT))?);
     }
-    if widths().any(|width| width < SMALL) {
-        let around = || clear.iter().flat_map(|quad| quad.corners(3.0));
-        let (low, high) = (around().fold(size, DVec2::min), around().fold(DVec2::ZERO, DVec2::max));
-        let (low, high) = (low.max(DVec2::ZERO), high.min(size));
+    if widths.iter().any(|&width| width < SMALL) {
+        let corners = clear.iter().flat_map(|quad| quad.corners(ZOOM_IN_GROWTH));
+        let low = corners.clone().fold(size, DVec2::min).max(DVec2::ZERO);
+        let high = corners.fold(DVec2::ZERO, DVec2::max).min(size);
         found.extend(search(finder, pyramid, &window(low.midpoint(high), high - low))?);
     }
+
     found.sort_by(|a, b| b.score.total_cmp(&a.score));
     let mut kept: Vec<Candidate> = Vec::new();
     for card in found.into_iter().filter(|card| pyramid.full().contains(card.quad.centre())) {
@@ -58,11 +82,6 @@ pub fn candidates(finder: &Model, pyramid: &mut Pyramid) -> Result<Vec<Candidate
     Ok(kept)
 }
 
-/// Overlapping cards lie further apart than this, or the lower could not be read.
-pub fn same_place(one: &Quad, other: &Quad) -> bool {
-    one.holds(other.centre(), 0.7) || other.holds(one.centre(), 0.7)
-}
-
 /// The least part of the picture that has the input's shape and holds an area. It is turned for an upright area.
 fn window(centre: DVec2, size: DVec2) -> Quad {
     let across = if size.x >= size.y { DVec2::X } else { DVec2::Y };
@@ -71,23 +90,35 @@ fn window(centre: DVec2, size: DVec2) -> Quad {
 }
 
 fn search(finder: &Model, pyramid: &mut Pyramid, window: &Quad) -> Result<Vec<Candidate>> {
-    let level = Pyramid::level_for(window.width(), 0.75 * INPUT.x);
+    let level = Pyramid::level_for(window.width(), LEAST_RESOLUTION * INPUT.x);
     let colours = pyramid.colours(level, &window.grid(WIDTH, HEIGHT, DVec2::ONE))?;
-    let white = read::white_of(colours.iter().step_by(13).copied().filter(|colour| colour.max_element() > 0.0), 0.97);
-    let outputs = finder.run(&read::whitened_planes(&colours, white))?.swap_remove(0);
-    let is_peak = |&cell: &usize| {
-        let around = [0, COLUMNS, 2 * COLUMNS].into_iter().flat_map(|row| cell + row..cell + row + 3);
-        let mut around = around.filter_map(|other| other.checked_sub(COLUMNS + 1)).filter(|&other| other < CELLS);
-        sigmoid(outputs[cell]) > FAINT && around.all(|other| outputs[other] <= outputs[cell])
-    };
-    let candidate = |cell: usize| {
-        let [_, x, y, cosine, sine, length, width, shear] = std::array::from_fn(|i| outputs[i * CELLS + cell].into());
-        let [length, width] = [length, width].map(|log: f64| USUAL_HALF_SIDE * log.clamp(-2.0, 2.5).exp());
-        let along = DVec2::from_angle(f64::atan2(sine, cosine) / 2.0);
-        let at = DVec2::new((cell % COLUMNS * CELL) as f64, (cell / COLUMNS * CELL) as f64) + DVec2::new(x, y) * width;
-        let (across, down) = (-2.0 * width * (along.perp() + shear * along), 2.0 * length * along);
-        let quad = Quad::parallelogram((at + 0.5) / INPUT - 0.5, across / INPUT, down / INPUT).moved(&window.0);
-        Candidate { quad, score: sigmoid(outputs[cell]) }
-    };
-    Ok((0..CELLS).filter(is_peak).map(candidate).collect())
+    // What lies outside the picture is black.
+    let inside = colours.iter().step_by(WHITE_SAMPLE_STEP).copied().filter(|colour| colour.max_element() > 0.0);
+    let white = colour::white_of(inside, WHITE_QUANTILE);
+    let outputs = finder.run(&colour::whitened_planes(&colours, white))?.swap_remove(0);
+    let peaks = (0..CELLS).filter(|&cell| is_peak(&outputs, cell));
+    Ok(peaks.map(|cell| candidate(&outputs, cell, window)).collect())
+}
+
+/// Whether a cell scores enough, and none of the eight round it scores more.
+fn is_peak(outputs: &[f32], cell: usize) -> bool {
+    let shifted = [0, COLUMNS, 2 * COLUMNS].into_iter().flat_map(|row| cell + row..cell + row + 3);
+    let mut around = shifted.filter_map(|other| other.checked_sub(COLUMNS + 1)).filter(|&other| other < CELLS);
+    sigmoid(outputs[cell]) > FAINT && around.all(|other| outputs[other] <= outputs[cell])
+}
+
+fn candidate(outputs: &[f32], cell: usize, window: &Quad) -> Candidate {
+    let values: [f64; OUTPUTS_PER_CELL] = std::array::from_fn(|plane| outputs[plane * CELLS + cell].into());
+    let [_, x, y, cosine, sine, log_length, log_width, shear] = values;
+    let half_side = |log: f64| USUAL_HALF_SIDE * log.clamp(LEAST_LOG_SIDE, MOST_LOG_SIDE).exp();
+    let half_length = half_side(log_length);
+    let half_width = half_side(log_width);
+    // A card looks the same after half a turn, so the net gives twice its angle.
+    let along = DVec2::from_angle(f64::atan2(sine, cosine) / 2.0);
+    let cell_corner = DVec2::new((cell % COLUMNS * CELL) as f64, (cell / COLUMNS * CELL) as f64);
+    let centre = cell_corner + DVec2::new(x, y) * half_width;
+    let across = -2.0 * half_width * (along.perp() + shear * along);
+    let down = 2.0 * half_length * along;
+    let in_window = Quad::parallelogram((centre + 0.5) / INPUT - 0.5, across / INPUT, down / INPUT);
+    Candidate { quad: in_window.moved(&window.0), score: sigmoid(outputs[cell]) }
 }

@@ -1,6 +1,12 @@
 //! From pictures to the cards on the table.
 
-pub mod find;
+mod colour;
+mod find;
 pub mod nets;
+mod patch;
+pub mod photo;
+pub mod placed;
 pub mod read;
+mod surroundings;
+mod thumbnail;
 pub mod track;

@@ -1,81 +1,109 @@
 //! Cuts a card upright and classifies it. Twin of training/set/geometry.py.
 
-use anyhow::{Result, ensure};
-use glam::{DVec2, Vec3};
+use std::ops::Range;
 
-use super::find::{self, Candidate};
-use crate::games::set::rules::card::Card;
+use anyhow::{Result, ensure};
+use glam::{DMat3, DVec2};
+
+use super::colour::{self, PAPER_QUANTILE};
+use super::find::Candidate;
+use super::placed::same_place;
+use crate::games::set::rules::card::{Card, NUMBER, PROPERTIES, SHAPE};
 use crate::vision::model::Model;
 use crate::vision::{Picture, Pyramid, Quad, sigmoid};
 
+/// The size of a crop, and of the card in it, in pixels.
 pub const WIDTH: usize = 96;
 pub const HEIGHT: usize = 128;
-pub const OUTPUTS: usize = 1 + 12 + 8;
 const CARD_IN_CROP: DVec2 = DVec2::new(76.0, 112.0);
-const WHITE: f32 = 200.0;
-/// A card that is less likely than this to be right is doubtful.
-pub const SURE: f32 = 0.9;
-/// A first reading between these is repeated, with the corners that it found.
-const OPEN_QUESTION: std::ops::Range<f32> = 0.01..0.995;
-/// The evidence, in nats, that makes a card: on its own, and beside a plain one of about its size.
+/// The border of a crop, in pixels, that may show the table and so has no say in the card's white.
+const BORDER: usize = 16;
+/// One for being a card at all, and then one for each value of each property.
+const LOGITS: usize = 1 + 3 * PROPERTIES.len();
+/// After the logits comes an offset for each corner.
+pub const OUTPUTS: usize = LOGITS + 4 * 2;
+/// The furthest that the net may move a corner, as a share of the card's side. More could land on a neighbour.
+const MOST_CORNER_OFFSET: f64 = 0.3;
+
+/// A first reading with a confidence in this range is repeated, with the corners that it found. A wider range costs
+/// crops, and a narrower one keeps the mistakes of a badly cut crop.
+const WORTH_REREADING: Range<f32> = 0.01..0.995;
+/// The evidence, in nats, that makes a card: on its own, and beside a clear card of about its size.
 /// Nearly all cards have over 16, and chess pieces, lettered squares and card backs up to 15.
-const ALONE: f32 = 15.5;
-const IN_COMPANY: f32 = 10.0;
-const LIKE_SIZES: std::ops::Range<f64> = 0.6..1.67;
-/// The cost of lying wholly outside the picture, whose edge passes for a card's.
-const OUT_OF_SIGHT: f32 = 30.0;
+const EVIDENCE_ALONE: f32 = 15.5;
+const EVIDENCE_IN_COMPANY: f32 = 10.0;
+/// The ratios of two widths that count as about one size. Perspective needs some room, and more lets in clutter.
+const LIKE_SIZES: Range<f64> = 0.6..1.67;
+/// How many times the finder's log-odds count in the evidence, against the reader's once.
+const FINDER_WEIGHT: f32 = 2.0;
+/// The nats that a card loses if all its symbols lie outside the picture, whose edge passes for a card's.
+const OUT_OF_SIGHT_COST: f32 = 30.0;
+/// The points across and down at which that is tested.
+const SIGHT_SAMPLES: usize = 8;
+/// The middle share of a card that holds its symbols.
+pub const SYMBOLS_SPAN: f64 = 0.85;
+/// The least chance of being wrong that a net is given, so that its certainty cannot outweigh all other evidence.
+const LEAST_DOUBT: f32 = 0.001;
+/// A card that is read twice gives way to a second choice with more than this chance. With less, a card of a second
+/// deck would get a false name, and with more, a misread card would stay a twin.
+const SECOND_CHOICE: f32 = 0.003;
 
 #[derive(Clone)]
 pub struct Reading {
     pub quad: Quad,
-    /// That it is a card at all, and then for each value of each property.
-    logits: [f32; 13],
+    logits: [f32; LOGITS],
 }
 
-/// A card that is read twice gives way to a second choice at least this likely. Otherwise two decks are mixed.
-const SECOND_CHOICE: f32 = 0.003;
-
 impl Reading {
-    /// A deck holds each card once.
-    pub fn likeliest_unused(&self, is_used: impl Fn(Card) -> bool, weight: impl Fn(Card) -> f32) -> Option<Card> {
-        let merit = |card: Card| self.chance(card) * weight(card);
+    /// A deck holds each card once. `prior` multiplies a card's chance.
+    pub fn likeliest_unused(&self, is_used: impl Fn(Card) -> bool, prior: impl Fn(Card) -> f32) -> Option<Card> {
+        let merit = |card: Card| self.chance(card) * prior(card);
         let best = Card::deck().filter(|&card| !is_used(card)).max_by(|a, b| merit(*a).total_cmp(&merit(*b)));
         best.filter(|&card| self.chance(card) > SECOND_CHOICE)
     }
 
-    pub fn chance_of_card(&self) -> f32 {
-        sigmoid(self.logits[0])
-    }
-
-    /// Given that it is a card.
-    pub fn chance(&self, card: Card) -> f32 {
-        (0..4).map(|property| property_chance(&self.logits, property, card.0[property])).product()
+    pub fn is_card(&self) -> bool {
+        self.chance_of_card() > 0.5
     }
 
     pub fn likeliest(&self) -> Card {
         Card::deck().max_by(|a, b| self.chance(*a).total_cmp(&self.chance(*b))).unwrap_or(Card([0; 4]))
     }
 
+    /// The chance that it is a card, and this one.
     pub fn confidence(&self, card: Card) -> f32 {
         self.chance_of_card() * self.chance(card)
     }
 
-    /// That it is a card. Each net is fooled by other things, and those seldom have a plain number and shape.
+    fn chance_of_card(&self) -> f32 {
+        sigmoid(self.logits[0])
+    }
+
+    /// Given that it is a card.
+    fn chance(&self, card: Card) -> f32 {
+        (0..PROPERTIES.len()).map(|property| property_chance(&self.logits, property, card.0[property])).product()
+    }
+
+    /// The evidence that it is a card, in nats. Each net is fooled by different things, so both count. And what fools
+    /// them seldom has a clear number and shape.
     fn evidence(&self, candidate: &Candidate, picture: &Picture) -> f32 {
-        let plainness = |property| property_chance(&self.logits, property, self.likeliest().0[property]);
-        let symbols = self.quad.grid(8, 8, DVec2::splat(0.85));
+        let likeliest = self.likeliest();
+        let clarity = |property: usize| property_chance(&self.logits, property, likeliest.0[property]);
+        let symbols = self.quad.grid(SIGHT_SAMPLES, SIGHT_SAMPLES, DVec2::splat(SYMBOLS_SPAN));
         let unseen = symbols.iter().filter(|&&point| !picture.contains(point)).count() as f32 / symbols.len() as f32;
-        self.logits[0] + 2.0 * logit(candidate.score) + logit(plainness(0) * plainness(3)) - OUT_OF_SIGHT * unseen
+        self.logits[0] + FINDER_WEIGHT * logit(candidate.score) + logit(clarity(NUMBER) * clarity(SHAPE))
+            - OUT_OF_SIGHT_COST * unseen
     }
 }
 
+/// The chance that a property has a value, from the net's outputs.
 pub fn property_chance(logits: &[f32], property: usize, value: usize) -> f32 {
     let logits = &logits[1 + 3 * property..][..3];
     1.0 / logits.iter().map(|other| (other - logits[value]).exp()).sum::<f32>()
 }
 
 fn logit(chance: f32) -> f32 {
-    (chance / (1.0 - chance).max(0.001)).ln()
+    (chance / (1.0 - chance).max(LEAST_DOUBT)).ln()
 }
 
 /// A reading of each candidate, and the number of crops classified. `known` are cards already on the table.
@@ -85,70 +113,66 @@ pub fn cards(
     candidates: &[Candidate],
     known: &[Quad],
 ) -> Result<(Vec<Reading>, u64)> {
-    let mut readings = classify(reader, pyramid, candidates.iter().map(|candidate| candidate.quad))?;
-    let is_open = |reading: &&mut Reading| OPEN_QUESTION.contains(&reading.confidence(reading.likeliest()));
-    let open: Vec<&mut Reading> = readings.iter_mut().filter(is_open).collect();
-    let half_turn = |quad: Quad| Quad(quad.0.after(glam::DMat3::from_scale(-DVec2::ONE)));
-    let again = classify(reader, pyramid, open.iter().flat_map(|reading| [reading.quad, half_turn(reading.quad)]))?;
-    for (reading, pair) in open.into_iter().zip(again.chunks_exact(2)) {
-        let logits = std::array::from_fn(|index| pair[0].logits[index].midpoint(pair[1].logits[index]));
-        *reading = Reading { quad: pair[0].quad, logits };
-    }
+    let quads: Vec<Quad> = candidates.iter().map(|candidate| candidate.quad).collect();
+    let mut readings = classify(reader, pyramid, &quads)?;
+    let more_crops = reread_unsure(reader, pyramid, &mut readings)?;
+
     for (reading, candidate) in readings.iter_mut().zip(candidates) {
         reading.logits[0] = reading.evidence(candidate, pyramid.full());
     }
-    let plain = readings.iter().filter(|reading| reading.logits[0] > ALONE).map(|reading| &reading.quad);
-    let widths: Vec<f64> = plain.chain(known).map(Quad::width).collect();
+    let clear = readings.iter().filter(|reading| reading.logits[0] > EVIDENCE_ALONE).map(|reading| &reading.quad);
+    let widths: Vec<f64> = clear.chain(known).map(Quad::width).collect();
     for reading in &mut readings {
         let has_company = widths.iter().any(|width| LIKE_SIZES.contains(&(reading.quad.width() / width)));
-        reading.logits[0] -= if has_company { IN_COMPANY } else { ALONE };
+        reading.logits[0] -= if has_company { EVIDENCE_IN_COMPANY } else { EVIDENCE_ALONE };
     }
-    Ok((readings, (candidates.len() + again.len()) as u64))
+    Ok((readings, (candidates.len() + more_crops) as u64))
+}
+
+/// Replaces each unsure reading with the mean of two more, one each way up. Returns the number of crops.
+fn reread_unsure(reader: &Model, pyramid: &mut Pyramid, readings: &mut [Reading]) -> Result<usize> {
+    let is_unsure = |reading: &Reading| WORTH_REREADING.contains(&reading.confidence(reading.likeliest()));
+    let unsure: Vec<&mut Reading> = readings.iter_mut().filter(|reading| is_unsure(reading)).collect();
+    let half_turn = |quad: Quad| Quad(quad.0.after(DMat3::from_scale(-DVec2::ONE)));
+    let quads: Vec<Quad> = unsure.iter().flat_map(|reading| [reading.quad, half_turn(reading.quad)]).collect();
+    let again = classify(reader, pyramid, &quads)?;
+    for (reading, pair) in unsure.into_iter().zip(again.chunks_exact(2)) {
+        let logits = std::array::from_fn(|index| pair[0].logits[index].midpoint(pair[1].logits[index]));
+        *reading = Reading { quad: pair[0].quad, logits };
+    }
+    Ok(again.len())
 }
 
 /// The readings that are of cards, surest first and one to a place.
 pub fn distinct(mut readings: Vec<Reading>) -> Vec<Reading> {
     readings.sort_by(|a, b| b.logits[0].total_cmp(&a.logits[0]));
     let mut kept: Vec<Reading> = Vec::new();
-    for reading in readings.into_iter().filter(|reading| reading.chance_of_card() > 0.5) {
-        if !kept.iter().any(|other| find::same_place(&other.quad, &reading.quad)) {
+    for reading in readings.into_iter().filter(Reading::is_card) {
+        if !kept.iter().any(|other| same_place(&other.quad, &reading.quad)) {
             kept.push(reading);
         }
     }
     kept
 }
 
-fn classify(reader: &Model, pyramid: &mut Pyramid, quads: impl Iterator<Item = Quad>) -> Result<Vec<Reading>> {
-    let quads: Vec<Quad> = quads.collect();
-    let crops: Vec<_> = quads.iter().map(|quad| cut(pyramid, quad)).collect::<Result<_>>()?;
-    let reading = |(quad, outputs): (&Quad, Vec<Vec<f32>>)| {
-        let (logits, offsets) = outputs[0].split_at(13);
+fn classify(reader: &Model, pyramid: &mut Pyramid, quads: &[Quad]) -> Result<Vec<Reading>> {
+    let crops: Vec<_> = quads.iter().map(|quad| crop(pyramid, quad)).collect::<Result<_>>()?;
+    let mut readings = Vec::new();
+    for (quad, outputs) in quads.iter().zip(reader.run_all(&crops)?) {
         ensure!(outputs[0].iter().all(|value| value.is_finite()), "the model gives no numbers: train it again");
-        let offset = |index: usize| DVec2::new(offsets[2 * index].into(), offsets[2 * index + 1].into());
-        let offsets = std::array::from_fn(|index| offset(index).clamp_length_max(0.3));
-        Ok(Reading { quad: quad.adjusted(offsets), logits: logits.try_into()? })
-    };
-    quads.iter().zip(reader.run_all(&crops)?).map(reading).collect()
+        let (logits, offsets) = outputs[0].split_at(LOGITS);
+        let offset = |corner: usize| DVec2::new(offsets[2 * corner].into(), offsets[2 * corner + 1].into());
+        let offsets = std::array::from_fn(|corner| offset(corner).clamp_length_max(MOST_CORNER_OFFSET));
+        readings.push(Reading { quad: quad.adjusted(offsets), logits: logits.try_into()? });
+    }
+    Ok(readings)
 }
 
-/// Colours are taken against the card's own white.
-pub fn cut(pyramid: &mut Pyramid, quad: &Quad) -> Result<Vec<f32>> {
+/// The net's input for a card. Colours are taken against the card's own white.
+pub fn crop(pyramid: &mut Pyramid, quad: &Quad) -> Result<Vec<f32>> {
     let points = quad.grid(WIDTH, HEIGHT, DVec2::new(WIDTH as f64, HEIGHT as f64) / CARD_IN_CROP);
     let colours = pyramid.colours(Pyramid::level_for(quad.width(), CARD_IN_CROP.x), &points)?;
-    let rows = colours.chunks_exact(WIDTH).take(HEIGHT - 16).skip(16).step_by(2);
-    let white = white_of(rows.flat_map(|row| row[16..WIDTH - 16].iter().step_by(2).copied()), 0.8);
-    Ok(whitened_planes(&colours, white))
-}
-
-/// In each channel, the value that a share of the colours lie below.
-pub fn white_of(colours: impl Iterator<Item = Vec3> + Clone, share: f32) -> Vec3 {
-    let white = Vec3::from_array(std::array::from_fn(|channel| {
-        crate::vision::quantile(colours.clone().map(|colour| colour[channel]), share)
-    }));
-    white.max(Vec3::splat((white.max_element() / 4.0).max(12.0)))
-}
-
-pub fn whitened_planes(colours: &[Vec3], white: Vec3) -> Vec<f32> {
-    let plane = |channel: usize| colours.iter().map(move |bgr| (bgr[channel] * WHITE / white[channel]).min(255.0));
-    [2, 1, 0].into_iter().flat_map(plane).collect()
+    let rows = colours.chunks_exact(WIDTH).take(HEIGHT - BORDER).skip(BORDER).step_by(2);
+    let middle = rows.flat_map(|row| row[BORDER..WIDTH - BORDER].iter().step_by(2).copied());
+    Ok(colour::whitened_planes(&colours, colour::white_of(middle, PAPER_QUANTILE)))
 }

@@ -1,41 +1,65 @@
-//! Keeps each card's identity from look to look, and tells a card that has gone from one that is hidden.
+//! Keeps each card's identity from look to look, and says which cards are seen and which have gone.
 
 use anyhow::Result;
-use glam::{DVec2, Vec3};
+use glam::DVec2;
 
 use super::find::{self, Candidate};
+use super::patch::Patch;
+use super::placed::{self, PlacedCard, same_place};
 use super::read::{self, Reading};
-use crate::games::set::follow::View;
+use super::surroundings;
+use super::thumbnail::Thumbnail;
+use crate::games::Work;
 use crate::games::set::rules::card::Card;
-use crate::games::set::show::draw::{self, Placed};
-use crate::vision::{Homography, Pyramid, Quad, median};
+use crate::vision::model::Nets;
+use crate::vision::{Frame, Homography, Pyramid, Quad};
 
-const THUMBNAIL: (usize, usize) = (18, 28);
-/// The share of a thumbnail's ink that may differ, pixel by pixel and in all, for the card to be the same.
-const SAME_PATTERN: f32 = 0.3;
-const SAME_INK: f32 = 0.2;
-/// Seconds for which a card must lie unchanged to count: a sure new one on a bare place, and any other.
-const QUICK: f64 = 0.25;
-const SLOW: f64 = 1.2;
-/// Seconds after which a card is gone when its place is not plainly bare, as under a card dealt face down.
+/// Seconds for which a card must lie unchanged to be confirmed: a sure new one on a free place, and any other. With
+/// less, cards in a moving hand would be dealt, and with more, every deal shows late.
+const QUICK_CONFIRMATION: f64 = 0.25;
+const SLOW_CONFIRMATION: f64 = 1.2;
+/// Seconds from the first card seen until one that is only in the log has gone. Even a slow card is confirmed by then.
+const NEVER_SEEN_AFTER: f64 = 2.0 * SLOW_CONFIRMATION;
+/// Seconds after which a card has gone although its place is not plainly bare, as under a card dealt face down. With
+/// less, a resting hand would remove cards, and with more, such a take is logged later still.
 const LOST_AFTER: f64 = 12.0;
-/// A place is bare when this share of a ring round it looks as it did. No hand can cover it without an arm.
-const UNCROSSED: f32 = 0.85;
-/// A card grown by this much holds its blurred edge and its shadow.
-const EDGE: f64 = 1.3;
+/// How many times likelier a card is for having just been in that place. It should settle a near tie, and no more.
+const SAME_CARD_PRIOR: f32 = 10.0;
+/// A card is back in its place if it fits in its old outline grown this many times. With more, a card that hovers
+/// over its place in a hand would count.
+const BACK_IN_PLACE_GROWTH: f64 = 1.2;
+/// The corners of this middle share of a card lie among its symbols, which are easy to follow.
+const SYMBOL_LANDMARKS: f64 = 0.4;
 
-/// Something that the finder pointed at, and how it looked when it was read.
-struct Patch {
-    quad: Quad,
-    ink: Vec<Vec3>,
-    white: Vec3,
-    /// None if it is not a card.
-    card: Option<(Card, f32)>,
-    since: f64,
-    counts: bool,
-    missing_since: Option<f64>,
-    surroundings: Vec<Vec3>,
-    is_bare: bool,
+/// What is known of the table at one moment. Cards in neither list are hidden.
+pub struct Observation {
+    pub seen: Vec<PlacedCard>,
+    pub gone: Vec<GoneCard>,
+    pub at: f64,
+    /// Nothing more will be seen of this table: it is a photo, or the end.
+    pub is_final: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct GoneCard {
+    pub card: Card,
+    /// The card that now lies in its place.
+    pub replacement: Option<Card>,
+}
+
+/// The size, time and kind of a frame, without its pixels.
+#[derive(Clone, Copy, Default)]
+pub struct FrameInfo {
+    pub size: DVec2,
+    pub at: f64,
+    /// A photo is judged at once, as there is nothing to wait for.
+    pub is_photo: bool,
+}
+
+impl FrameInfo {
+    pub fn of(frame: &Frame) -> Self {
+        Self { size: frame.size(), at: frame.at, is_photo: frame.settled }
+    }
 }
 
 #[derive(Default)]
@@ -43,215 +67,134 @@ pub struct Tracker {
     patches: Vec<Patch>,
 }
 
-impl Patch {
-    fn placed(&self) -> Option<Placed> {
-        self.card.map(|(card, confidence)| Placed { card, quad: self.quad, confidence })
-    }
-
-    fn is(&self, card: Card) -> bool {
-        self.card.is_some_and(|own| own.0 == card)
-    }
-
-    fn is_seen(&self) -> bool {
-        self.missing_since.is_none()
-    }
-}
-
 impl Tracker {
+    /// Points by which the camera's movement can be measured.
     pub fn landmarks(&self) -> Vec<DVec2> {
-        let cards = self.patches.iter().filter(|patch| patch.counts && patch.is_seen());
-        cards.flat_map(|patch| [patch.quad.corners(1.0), patch.quad.corners(0.4)]).flatten().collect()
+        let cards = self.patches.iter().filter(|patch| patch.is_confirmed && patch.is_seen());
+        cards.flat_map(|patch| [patch.quad.corners(1.0), patch.quad.corners(SYMBOL_LANDMARKS)]).flatten().collect()
     }
 
     pub fn follow_camera(&mut self, motion: &Homography) {
-        self.patches.iter_mut().for_each(|patch| patch.quad = patch.quad.moved(motion));
-    }
-
-    /// Finds which patches look as they did, and drops the candidates that they account for.
-    pub fn recognise(&mut self, pyramid: &mut Pyramid, candidates: &mut Vec<Candidate>, at: f64) -> Result<()> {
         for patch in &mut self.patches {
-            let unchanged = is_alike(&patch.ink, &ink(pyramid, &patch.quad)?.0);
-            patch.missing_since = if unchanged { None } else { patch.missing_since.or(Some(at)) };
-            candidates.retain(|candidate| !unchanged || !find::same_place(&patch.quad, &candidate.quad));
+            patch.quad = patch.quad.moved(motion);
         }
-        self.patches.retain(|patch| patch.counts || patch.is_seen());
-        Ok(())
-    }
-
-    pub fn add(
-        &mut self,
-        pyramid: &mut Pyramid,
-        candidates: &[Candidate],
-        readings: Vec<Reading>,
-        at: f64,
-    ) -> Result<()> {
-        let mut patch = |quad: Quad, card| -> Result<Patch> {
-            let ((ink, white), surroundings) = (ink(pyramid, &quad)?, Vec::new());
-            Ok(Patch {
-                quad,
-                ink,
-                white,
-                card,
-                since: at,
-                counts: false,
-                missing_since: None,
-                surroundings,
-                is_bare: false,
-            })
-        };
-        let refused = candidates.iter().zip(&readings).filter(|(_, reading)| reading.chance_of_card() <= 0.5);
-        for (candidate, _) in refused {
-            self.patches.push(patch(candidate.quad, None)?);
-        }
-        for reading in read::distinct(readings) {
-            let is_here = |other: &Patch| find::same_place(&other.quad, &reading.quad);
-            let lies_elsewhere = |card: Card| self.patches.iter().any(|other| other.is(card) && other.is_seen());
-            if self.patches.iter().any(|other| other.card.is_some() && other.is_seen() && is_here(other)) {
-                continue;
-            }
-            // A card that was just there is a better guess than a near tie.
-            let was_here = |card| self.patches.iter().any(|other| other.is(card) && !other.is_bare && is_here(other));
-            let weight = |card: Card| if was_here(card) { 10.0 } else { 1.0 };
-            let Some(card) = reading.likeliest_unused(lies_elsewhere, weight) else {
-                self.patches.push(patch(reading.quad, None)?);
-                continue;
-            };
-            let mut new = patch(reading.quad, Some((card, reading.confidence(card))))?;
-            // Back in its place, a card need not prove itself. Elsewhere it may be in a hand, so its place is kept.
-            let is_back = |old: &Patch| new.quad.corners(1.0).iter().all(|&corner| old.quad.holds(corner, 1.2));
-            if let Some(index) = self.patches.iter().position(|old| old.is(card) && is_back(old)) {
-                let old = self.patches.swap_remove(index);
-                new.card = old.card.map(|(card, before)| (card, before.max(reading.confidence(card))));
-                (new.counts, new.since, new.surroundings) = (true, old.since, old.surroundings);
-                if new.quad.at(DVec2::Y).distance(old.quad.at(DVec2::Y)) > new.quad.width() {
-                    new.surroundings.reverse();
-                }
-            }
-            self.patches.push(new);
-        }
-        Ok(())
-    }
-
-    /// A missing card's place is bare if it looks like the table, or if all round it, cards included, is as it was.
-    pub fn survey(&mut self, pyramid: &mut Pyramid) -> Result<()> {
-        let table = self.colour_of_table(pyramid)?;
-        let cards = self.patches.iter().filter(|patch| patch.card.is_some());
-        let changed_at = |patch: &Patch| if patch.is_seen() { patch.since } else { f64::INFINITY };
-        let changes: Vec<(Quad, f64)> = cards.map(|patch| (patch.quad, changed_at(patch))).collect();
-        for patch in self.patches.iter_mut().filter(|patch| patch.card.is_some()) {
-            let ring = ring(&patch.quad);
-            let colours = blurred(pyramid, &patch.quad, &ring)?;
-            if patch.is_seen() {
-                // A hand that is taking the card must not become part of its surroundings.
-                let keeps = |(old, new): (&Vec3, &Vec3)| old.lerp(*new, if is_near(*old, *new) { 1.0 } else { 0.1 });
-                let kept: Vec<Vec3> = patch.surroundings.iter().zip(&colours).map(keeps).collect();
-                (patch.surroundings, patch.is_bare) =
-                    (if patch.counts && !kept.is_empty() { kept } else { colours }, false);
-                continue;
-            }
-            let is_witness = |&index: &usize| {
-                let has_changed =
-                    |(quad, at): &(Quad, f64)| Some(*at) >= patch.missing_since && quad.holds(ring[index], EDGE);
-                pyramid.full().contains(ring[index]) && !changes.iter().any(has_changed)
-            };
-            let witnesses: Vec<usize> = (0..ring.len().min(patch.surroundings.len())).filter(is_witness).collect();
-            let unchanged =
-                witnesses.iter().filter(|&&index| is_near(patch.surroundings[index], colours[index])).count();
-            let (ink, white) = ink(pyramid, &patch.quad)?;
-            let is_blank = strength(&ink) < 0.5 * strength(&patch.ink) || !is_near(patch.white, white);
-            let is_uncrossed = witnesses.len() >= 6 && unchanged as f32 >= UNCROSSED * witnesses.len() as f32;
-            let inside = blurred(pyramid, &patch.quad, &patch.quad.grid(3, 5, DVec2::splat(0.8)))?;
-            let is_table = table.is_some_and(|table| inside.iter().all(|&colour| is_shade_of(table, colour)));
-            let is_bare = is_blank && (is_uncrossed || is_table) || is_uncrossed && unchanged == witnesses.len();
-            patch.is_bare |= is_bare && pyramid.full().contains(patch.quad.centre());
-        }
-        Ok(())
-    }
-
-    /// Round the cards that are in view.
-    fn colour_of_table(&self, pyramid: &mut Pyramid) -> Result<Option<Vec3>> {
-        let cards = Vec::from_iter(self.patches.iter().filter(|p| p.card.is_some() && p.is_seen()).map(|p| p.quad));
-        let mut colours = Vec::new();
-        for quad in &cards {
-            let mut points = ring(quad);
-            points.retain(|&point| pyramid.full().contains(point) && !cards.iter().any(|card| card.holds(point, EDGE)));
-            colours.extend(blurred(pyramid, quad, &points)?);
-        }
-        let channel = |channel: usize| median(colours.iter().map(|colour| colour[channel]));
-        Ok((!colours.is_empty()).then(|| Vec3::from_array(std::array::from_fn(channel))))
-    }
-
-    /// `in_play` are the cards that the log has on the table. A `photo` is judged at once.
-    pub fn view(&mut self, in_play: &[Card], size: DVec2, at: f64, photo: bool) -> View {
-        self.patches.retain(|patch| patch.is_seen() || patch.card.is_some_and(|card| in_play.contains(&card.0)));
-        let hidden: Vec<Quad> = self.patches.iter().filter(|p| !p.is_seen() && !p.is_bare).map(|p| p.quad).collect();
-        let has_left: Vec<Card> =
-            self.patches.iter().filter(|p| !p.is_seen()).filter_map(|p| Some(p.card?.0)).collect();
-        for patch in self.patches.iter_mut().filter(|patch| patch.is_seen()) {
-            let Some(placed) = patch.placed() else { continue };
-            let is_free = !hidden.iter().any(|quad| find::same_place(quad, &patch.quad));
-            let is_plain = is_free && !placed.is_doubtful() && !has_left.contains(&placed.card);
-            patch.counts |= photo || at - patch.since >= if is_plain { QUICK } else { SLOW };
-        }
-        let mut seen: Vec<Placed> =
-            self.patches.iter().filter(|p| p.counts && p.is_seen()).filter_map(Patch::placed).collect();
-        draw::sort_as_read(&mut seen);
-        self.patches.retain(|patch| patch.is_seen() || !seen.iter().any(|placed| patch.is(placed.card)));
-        let fate = |&card: &Card| {
-            let Some(patch) = self.patches.iter().filter(|patch| patch.is(card)).max_by_key(|p| p.is_seen()) else {
-                // It is known only from the log.
-                let first_sight =
-                    self.patches.iter().filter(|patch| patch.counts).map(|patch| patch.since).reduce(f64::min);
-                return (photo || at - first_sight? >= 2.0 * SLOW).then_some((card, None));
-            };
-            let (missing_for, centre) = (at - patch.missing_since?, patch.quad.centre());
-            let replacement = seen.iter().find(|placed| find::same_place(&placed.quad, &patch.quad)).map(|p| p.card);
-            let in_sight = !seen.is_empty() && (photo || centre.min(size - centre).min_element() >= 0.0);
-            let is_lost = in_sight && (photo || missing_for >= LOST_AFTER);
-            (patch.is_bare || is_lost || replacement.is_some()).then_some((card, replacement))
-        };
-        View { gone: in_play.iter().filter_map(fate).collect(), seen, at, last: photo }
     }
 
     /// The cards that lie on the table, hidden ones included.
-    pub fn cards(&self) -> Vec<Placed> {
-        self.patches.iter().filter(|patch| patch.counts && !patch.is_bare).filter_map(Patch::placed).collect()
+    pub fn cards(&self) -> Vec<PlacedCard> {
+        self.patches.iter().filter(|patch| patch.is_confirmed && !patch.is_bare).filter_map(Patch::placed).collect()
     }
-}
 
-/// How far each pixel of a small picture of the symbols falls short of the card's white, and that white.
-fn ink(pyramid: &mut Pyramid, quad: &Quad) -> Result<(Vec<Vec3>, Vec3)> {
-    let points = quad.grid(THUMBNAIL.0, THUMBNAIL.1, DVec2::splat(0.85));
-    let colours = pyramid.colours(Pyramid::level_for(quad.width(), THUMBNAIL.0 as f64), &points)?;
-    let white = read::white_of(colours.iter().copied(), 0.8);
-    Ok((colours.into_iter().map(|colour| 1.0 - colour / white).collect(), white))
-}
+    /// Finds the cards in a picture, and reads those that are new.
+    pub fn look(&mut self, nets: &Nets, pyramid: &mut Pyramid, at: f64, work: &mut Work) -> Result<()> {
+        let mut candidates = work.stages.time("find", || find::candidates(&nets.finder, pyramid))?;
+        work.stages.time("gate", || self.recognise(pyramid, &mut candidates, at))?;
 
-/// Reversed, it is the ring of the same card turned half round.
-fn ring(quad: &Quad) -> Vec<DVec2> {
-    quad.grid(9, 11, DVec2::new(1.8, 1.55)).into_iter().filter(|&point| !quad.holds(point, EDGE)).collect()
-}
+        let known: Vec<Quad> = self.cards().iter().map(|placed| placed.quad).collect();
+        let (readings, crops) =
+            work.stages.time("classify", || read::cards(&nets.reader, pyramid, &candidates, &known))?;
+        work.squares_classified += crops;
 
-fn blurred(pyramid: &mut Pyramid, card: &Quad, points: &[DVec2]) -> Result<Vec<Vec3>> {
-    pyramid.colours(Pyramid::level_for(card.width(), 12.0), points)
-}
+        for (candidate, reading) in candidates.iter().zip(&readings) {
+            if !reading.is_card() {
+                self.patches.push(Patch::new(pyramid, candidate.quad, at)?);
+            }
+        }
+        for reading in read::distinct(readings) {
+            self.add_card(pyramid, &reading, at)?;
+        }
+        surroundings::update(&mut self.patches, pyramid)
+    }
 
-/// The same colour, in more or less light.
-fn is_shade_of(table: Vec3, colour: Vec3) -> bool {
-    let light = (colour.element_sum() / table.element_sum().max(1.0)).clamp(0.7, 1.4);
-    (colour - light * table).abs().max_element() < 8.0 + 0.06 * table.max_element()
-}
+    /// Finds which patches look as they did, and drops the candidates that they account for.
+    fn recognise(&mut self, pyramid: &mut Pyramid, candidates: &mut Vec<Candidate>, at: f64) -> Result<()> {
+        for patch in &mut self.patches {
+            if patch.thumbnail.matches(&Thumbnail::new(pyramid, &patch.quad)?) {
+                patch.missing_since = None;
+                candidates.retain(|candidate| !same_place(&patch.quad, &candidate.quad));
+            } else if patch.is_seen() {
+                patch.missing_since = Some(at);
+            }
+        }
+        self.patches.retain(|patch| patch.is_confirmed || patch.is_seen());
+        Ok(())
+    }
 
-fn strength(ink: &[Vec3]) -> f32 {
-    ink.iter().map(|pixel| pixel.length_squared()).sum::<f32>().sqrt()
-}
+    fn add_card(&mut self, pyramid: &mut Pyramid, reading: &Reading, at: f64) -> Result<()> {
+        let is_here = |patch: &Patch| same_place(&patch.quad, &reading.quad);
+        if self.patches.iter().any(|patch| patch.is_seen_card() && is_here(patch)) {
+            return Ok(());
+        }
+        let lies_elsewhere = |card| self.patches.iter().any(|patch| patch.is(card) && patch.is_seen());
+        let was_here = |card| self.patches.iter().any(|patch| patch.is(card) && !patch.is_bare && is_here(patch));
+        let prior = |card| if was_here(card) { SAME_CARD_PRIOR } else { 1.0 };
+        let mut new = Patch::new(pyramid, reading.quad, at)?;
+        if let Some(card) = reading.likeliest_unused(lies_elsewhere, prior) {
+            new.card = Some(card);
+            new.confidence = reading.confidence(card);
+            self.replace_if_back(&mut new);
+        }
+        self.patches.push(new);
+        Ok(())
+    }
 
-fn is_alike(one: &[Vec3], other: &[Vec3]) -> bool {
-    let difference: Vec<Vec3> = one.iter().zip(other).map(|(one, other)| one - other).collect();
-    let total = |ink: &[Vec3]| ink.iter().sum::<Vec3>().length();
-    strength(&difference) <= SAME_PATTERN * strength(one) && total(&difference) <= SAME_INK * total(one)
-}
+    /// A card that is back in its place is confirmed at once. Anywhere else it may be in a hand, so its old patch stays.
+    fn replace_if_back(&mut self, new: &mut Patch) {
+        let corners = new.quad.corners(1.0);
+        let holds_it = |old: &Patch| corners.iter().all(|&corner| old.quad.holds(corner, BACK_IN_PLACE_GROWTH));
+        let Some(index) = self.patches.iter().position(|old| old.card == new.card && holds_it(old)) else { return };
+        let old = self.patches.swap_remove(index);
+        new.confidence = old.confidence.max(new.confidence);
+        new.is_confirmed = true;
+        new.since = old.since;
+        new.surroundings = old.surroundings;
+        let is_turned_round = new.quad.at(DVec2::Y).distance(old.quad.at(DVec2::Y)) > new.quad.width();
+        if is_turned_round {
+            new.surroundings.reverse();
+        }
+    }
 
-fn is_near(one: Vec3, other: Vec3) -> bool {
-    (one - other).abs().max_element() < 8.0 + 0.15 * one.max_element()
+    /// `in_play` are the cards that the log has on the table.
+    pub fn observation(&mut self, in_play: &[Card], frame: FrameInfo) -> Observation {
+        self.patches.retain(|patch| patch.is_seen() || patch.card.is_some_and(|card| in_play.contains(&card)));
+        self.confirm(frame);
+        let confirmed = self.patches.iter().filter(|patch| patch.is_confirmed && patch.is_seen());
+        let mut seen: Vec<PlacedCard> = confirmed.filter_map(Patch::placed).collect();
+        placed::sort_in_rows(&mut seen);
+        // A card that is confirmed in a new place has only been moved.
+        self.patches.retain(|patch| patch.is_seen() || !seen.iter().any(|placed| patch.is(placed.card)));
+        let gone = in_play.iter().filter_map(|&card| self.gone(card, &seen, frame)).collect();
+        Observation { seen, gone, at: frame.at, is_final: frame.is_photo }
+    }
+
+    fn confirm(&mut self, frame: FrameInfo) {
+        let missing = self.patches.iter().filter(|patch| !patch.is_seen());
+        let hidden: Vec<Quad> = missing.clone().filter(|patch| !patch.is_bare).map(|patch| patch.quad).collect();
+        let missing_cards: Vec<Card> = missing.filter_map(|patch| patch.card).collect();
+        for patch in self.patches.iter_mut().filter(|patch| patch.is_seen()) {
+            let Some(placed) = patch.placed() else { continue };
+            let is_on_free_place = !hidden.iter().any(|quad| same_place(quad, &patch.quad));
+            let is_plain_deal = is_on_free_place && !placed.is_doubtful() && !missing_cards.contains(&placed.card);
+            let wait = if is_plain_deal { QUICK_CONFIRMATION } else { SLOW_CONFIRMATION };
+            patch.is_confirmed |= frame.is_photo || frame.at - patch.since >= wait;
+        }
+    }
+
+    /// None if the card is seen, or may only be hidden.
+    fn gone(&self, card: Card, seen: &[PlacedCard], frame: FrameInfo) -> Option<GoneCard> {
+        let Some(patch) = self.patches.iter().filter(|patch| patch.is(card)).max_by_key(|patch| patch.is_seen()) else {
+            // The card is known only from the log.
+            let confirmed = self.patches.iter().filter(|patch| patch.is_confirmed);
+            let first_sight = confirmed.map(|patch| patch.since).reduce(f64::min);
+            let has_gone = frame.is_photo || first_sight.is_some_and(|first| frame.at - first >= NEVER_SEEN_AFTER);
+            return has_gone.then_some(GoneCard { card, replacement: None });
+        };
+        let missing_for = frame.at - patch.missing_since?;
+        let replacement = seen.iter().find(|placed| same_place(&placed.quad, &patch.quad)).map(|placed| placed.card);
+        let centre = patch.quad.centre();
+        let is_in_picture = centre.min(frame.size - centre).min_element() >= 0.0;
+        // With no card in view, the camera is more likely covered or turned away.
+        let is_lost = !seen.is_empty() && (frame.is_photo || (is_in_picture && missing_for >= LOST_AFTER));
+        (patch.is_bare || is_lost || replacement.is_some()).then_some(GoneCard { card, replacement })
+    }
 }

@@ -1,80 +1,97 @@
-//! Marks readings of Set photos for `kibitz eval`.
+//! Compares the cards read in a photo with its label, for `kibitz eval`.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::draw::{self, Placed};
-use super::photo::Reader;
-use crate::evaluate::{Examiner, Illustration, Marks, Property, Region};
+use super::draw;
+use crate::evaluate::{Illustration, Marks, Region};
 use crate::games::set::rules::card::{Card, PROPERTIES};
+use crate::games::set::see::placed::PlacedCard;
 use crate::games::set::see::read;
+use crate::vision::model::Model;
 use crate::vision::{Picture, Pyramid, saliency};
+
+/// Added to a chance, so that certainty has finite log-odds.
+const TINY_CHANCE: f32 = 1e-7;
 
 #[derive(Deserialize)]
 pub struct Label {
     cards: Vec<Card>,
 }
 
-impl Examiner for Reader {
-    type Label = Label;
-    const REGION: &'static str = "card";
+/// A true card and its reading. Either may have no partner.
+struct Pair {
+    truth: Option<Card>,
+    read: Option<PlacedCard>,
+}
 
-    fn properties(&self) -> Vec<Property> {
-        PROPERTIES.map(|(name, values)| Property { name, classes: values.map(String::from).into() }).into()
+impl Pair {
+    fn card_read(&self) -> Option<Card> {
+        self.read.map(|placed| placed.card)
     }
 
-    fn mark(&self, picture: &Arc<Picture>, label: &Label) -> Marks {
-        let cards = self.read(picture).unwrap_or_default();
+    fn is_right(&self) -> bool {
+        self.truth == self.card_read()
+    }
+
+    fn region(&self) -> Region {
         let classes = |card: Card| card.0.to_vec();
-        let region = |(truth, read): Pair| Region { truth: truth.map(classes), read: read.map(|p| classes(p.card)) };
-        Marks {
-            regions: paired(&label.cards, &cards).into_iter().map(region).collect(),
-            found: Some(cards.len() == label.cards.len()),
-            sure: !cards.is_empty() && !cards.iter().any(Placed::is_doubtful),
-        }
+        Region { truth: self.truth.map(classes), read: self.card_read().map(classes) }
     }
 
-    fn illustrate(&self, picture: &Arc<Picture>, label: &Label) -> Result<Illustration> {
-        let cards = self.read(picture)?;
-        let pairs = paired(&label.cards, &cards);
-        let is_wrong = |(truth, read): &&Pair| *truth != read.map(|placed| placed.card);
-        let notes: Vec<String> = pairs.iter().filter(is_wrong).map(caption).collect();
-        let outlined = |pair: &Pair| Some(Placed { confidence: f32::from(!is_wrong(&pair)), ..pair.1? });
-        let annotated = draw::annotated(picture, &Vec::from_iter(pairs.iter().filter_map(outlined)), &[], &notes)?;
-        let mut maps = Vec::new();
-        // The worst card that was found comes last, and gets a map for each property.
-        if let Some(Placed { card, quad, .. }) = pairs.iter().rev().find_map(|pair| pair.1) {
-            let crop = read::cut(&mut Pyramid::new(picture.clone()), &quad)?;
-            for (property, (name, _)) in PROPERTIES.iter().enumerate() {
-                let chance = |logits: &[f32]| read::property_chance(logits, property, card.0[property]);
-                let odds = |logits: &[f32]| (chance(logits) + 1e-7).ln() - (1.0 - chance(logits) + 1e-7).ln();
-                maps.push((format!("{name} of {card}"), saliency::map(&self.nets.reader, &crop, odds)?));
-            }
-        }
-        Ok(Illustration { annotated, saliency: maps })
+    fn caption(&self) -> String {
+        let name = |card: Option<Card>| card.map_or("nothing".into(), |card| card.to_string());
+        format!("{} read as {}", name(self.truth), name(self.card_read()))
     }
 }
 
-type Pair = (Option<Card>, Option<Placed>);
+pub fn mark(cards: &[PlacedCard], label: &Label) -> Marks {
+    Marks {
+        regions: paired(&label.cards, cards).iter().map(Pair::region).collect(),
+        found: Some(cards.len() == label.cards.len()),
+        sure: !cards.is_empty() && !cards.iter().any(PlacedCard::is_doubtful),
+    }
+}
+
+pub fn illustrate(reader: &Model, picture: &Arc<Picture>, cards: &[PlacedCard], label: &Label) -> Result<Illustration> {
+    let pairs = paired(&label.cards, cards);
+    let notes: Vec<String> = pairs.iter().filter(|pair| !pair.is_right()).map(Pair::caption).collect();
+    // With no confidence, a wrong card is drawn as a doubtful one.
+    let marked = |pair: &Pair| Some(PlacedCard { confidence: f32::from(pair.is_right()), ..pair.read? });
+    let marked: Vec<PlacedCard> = pairs.iter().filter_map(marked).collect();
+    let annotated = draw::annotated(picture, &marked, &[], &notes)?;
+
+    let mut maps = Vec::new();
+    // The worst card that was found comes last, and gets a map for each property.
+    if let Some(PlacedCard { card, quad, .. }) = marked.last() {
+        let crop = read::crop(&mut Pyramid::new(picture.clone()), quad)?;
+        for (property, (name, _)) in PROPERTIES.iter().enumerate() {
+            let log_odds = |logits: &[f32]| {
+                let chance = read::property_chance(logits, property, card.0[property]);
+                (chance + TINY_CHANCE).ln() - (1.0 - chance + TINY_CHANCE).ln()
+            };
+            maps.push((format!("{name} of {card}"), saliency::map(reader, &crop, log_odds)?));
+        }
+    }
+    Ok(Illustration { annotated, saliency: maps })
+}
 
 /// Labels give no places, so each true card is paired with the reading most like it, best pairs first.
-fn paired(truth: &[Card], read: &[Placed]) -> Vec<Pair> {
-    let (mut truth, mut read, mut pairs) = (truth.to_vec(), read.to_vec(), Vec::new());
+fn paired(truth: &[Card], read: &[PlacedCard]) -> Vec<Pair> {
+    let mut truth = truth.to_vec();
+    let mut read = read.to_vec();
+    let mut pairs = Vec::new();
     for distance in 0..=PROPERTIES.len() {
-        truth.retain(|&card| {
-            let nearest = read.iter().position(|placed| placed.card.distance(card) == distance);
-            pairs.extend(nearest.map(|index| (Some(card), Some(read.remove(index)))));
-            nearest.is_none()
-        });
+        for card in std::mem::take(&mut truth) {
+            match read.iter().position(|placed| placed.card.distance(card) == distance) {
+                Some(index) => pairs.push(Pair { truth: Some(card), read: Some(read.remove(index)) }),
+                None => truth.push(card),
+            }
+        }
     }
-    pairs.extend(truth.into_iter().map(|card| (Some(card), None)));
-    pairs.extend(read.into_iter().map(|placed| (None, Some(placed))));
+    pairs.extend(truth.into_iter().map(|card| Pair { truth: Some(card), read: None }));
+    pairs.extend(read.into_iter().map(|placed| Pair { truth: None, read: Some(placed) }));
     pairs
-}
-
-fn caption((truth, read): &Pair) -> String {
-    let name = |card: Option<Card>| card.map_or("nothing".into(), |card| card.to_string());
-    format!("{} read as {}", name(*truth), name(read.map(|placed| placed.card)))
 }

@@ -1,6 +1,7 @@
 //! Set for people: the window, and what `read` and `eval` print.
 
-pub mod draw;
-pub mod examine;
-pub mod photo;
+mod card_face;
+mod draw;
+mod examine;
+pub mod reader;
 pub mod view;

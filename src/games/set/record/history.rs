@@ -1,0 +1,55 @@
+//! The games in a log: a fold over its events.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::describe;
+use crate::games::set::follow::event::Event;
+use crate::games::set::follow::state::GameState;
+use crate::games::{NoRepair, Record};
+use crate::journal::{Entry, Logged};
+
+#[derive(Clone, Default)]
+pub struct SetRecord {
+    /// The last game in the log.
+    pub game: GameState,
+    /// Everything that has happened in all of them, in words.
+    story: String,
+}
+
+impl SetRecord {
+    /// Returns a line for the user.
+    pub fn add(&mut self, event: &Event) -> Result<String> {
+        if matches!(event, Event::Game) && self.game.has_begun() {
+            self.story += &describe::score_line(&self.game);
+            self.story.push('\n');
+        }
+        self.game.apply(event)?;
+        let line = describe::event(event, &self.game);
+        if !matches!(event, Event::Hint { .. }) {
+            self.story += &line;
+            self.story.push('\n');
+        }
+        Ok(line)
+    }
+}
+
+impl Record<Event> for SetRecord {
+    const EXTENSION: &str = "txt";
+
+    type Repair = NoRepair;
+
+    fn apply(&mut self, entry: &Entry<Event>) -> Result<Option<String>> {
+        let Logged::Game(event) = &entry.event else { return Ok(None) };
+        self.add(event).map(Some)
+    }
+
+    fn export(&self) -> String {
+        self.story.clone() + &describe::score_line(&self.game)
+    }
+
+    fn card(&self) -> Value {
+        let turns: Vec<String> = self.game.takes.iter().map(|take| describe::take(take, &self.game)).collect();
+        json!({"cards": self.game.table, "scores": self.game.scores(), "turns": turns})
+    }
+}

@@ -1,0 +1,45 @@
+//! A small picture of a card's symbols, which shows without the net whether the card is still there.
+
+use anyhow::Result;
+use glam::{DVec2, Vec3};
+
+use super::colour::{self, PAPER_QUANTILE};
+use super::read::SYMBOLS_SPAN;
+use crate::vision::{Pyramid, Quad};
+
+/// In pixels. A larger thumbnail would differ at every tremor, and a smaller one would not tell shapes apart.
+const WIDTH: usize = 18;
+const HEIGHT: usize = 28;
+/// The share of the ink that may differ for the card to be the same: pixel by pixel, and in total. With less, noise
+/// has cards read again. With more, a card could be swapped for a similar one unnoticed.
+const SAME_PATTERN: f32 = 0.3;
+const SAME_INK: f32 = 0.2;
+
+pub struct Thumbnail {
+    /// How far each pixel falls short of white, as a share of it.
+    ink: Vec<Vec3>,
+    pub white: Vec3,
+}
+
+impl Thumbnail {
+    pub fn new(pyramid: &mut Pyramid, quad: &Quad) -> Result<Self> {
+        let points = quad.grid(WIDTH, HEIGHT, DVec2::splat(SYMBOLS_SPAN));
+        let colours = pyramid.colours(Pyramid::level_for(quad.width(), WIDTH as f64), &points)?;
+        let white = colour::white_of(colours.iter().copied(), PAPER_QUANTILE);
+        Ok(Self { ink: colours.into_iter().map(|colour| 1.0 - colour / white).collect(), white })
+    }
+
+    pub fn ink_strength(&self) -> f32 {
+        norm(&self.ink)
+    }
+
+    pub fn matches(&self, later: &Self) -> bool {
+        let difference: Vec<Vec3> = self.ink.iter().zip(&later.ink).map(|(old, new)| old - new).collect();
+        let total = |ink: &[Vec3]| ink.iter().sum::<Vec3>().length();
+        norm(&difference) <= SAME_PATTERN * norm(&self.ink) && total(&difference) <= SAME_INK * total(&self.ink)
+    }
+}
+
+fn norm(ink: &[Vec3]) -> f32 {
+    ink.iter().map(|pixel| pixel.length_squared()).sum::<f32>().sqrt()
+}
