@@ -81,6 +81,11 @@ impl Frame {
         self.image.size().as_dvec2()
     }
 
+    /// Seconds from an earlier time to this frame. Any time may have passed before a photo.
+    pub fn seconds_since(&self, earlier: f64) -> f64 {
+        if self.settled { f64::INFINITY } else { self.at - earlier }
+    }
+
     /// All of it, if the window does not fit.
     pub fn part(&self, window: Window) -> Self {
         let fits = (window.origin + window.size).cmple(self.image.size()).all();

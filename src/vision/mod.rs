@@ -4,6 +4,7 @@ pub mod change;
 pub mod checker;
 mod flow;
 mod frame;
+pub mod grid;
 mod homography;
 pub mod lattice;
 pub mod model;

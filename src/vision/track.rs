@@ -6,20 +6,14 @@ use opencv::core::{self, Point2f, Size, TermCriteria, Vector};
 use opencv::imgproc;
 
 use super::flow::{self, from_cv, to_cv};
-use super::{Grey, Homography, Pyramid, checker, median};
+use super::grid::Tracked;
+use super::{Frame, Grey, Homography, Pyramid, checker, median};
 
 /// Junctions that must stand where they stood for the board to count as unmoved, and to fit a moved one.
 const ENOUGH_TO_STAY: usize = 4;
 const ENOUGH_TO_FIT: usize = 9;
 /// In cells. Following less than this would only shake the grid.
 const NEGLIGIBLE_SHIFT: f64 = 0.035;
-
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Sighting {
-    Unmoved,
-    Moved,
-    Unseen,
-}
 
 type Junctions = Vec<(IVec2, DVec2)>;
 
@@ -42,10 +36,11 @@ impl Tracker {
     }
 
     /// Optical flow is only for `continuous` video: between photos it would slip by whole cells.
-    pub fn follow(&mut self, pyramid: &mut Pyramid, continuous: bool) -> Result<Sighting> {
+    pub fn follow(&mut self, pyramid: &mut Pyramid, frame: &Frame) -> Result<Tracked> {
+        let continuous = !frame.settled;
         let grey = pyramid.grey(self.level)?;
         if (grey.width, grey.height) != (self.previous.width, self.previous.height) {
-            return Ok(Sighting::Unseen);
+            return Ok(Tracked::Unseen);
         }
         let seen = junctions(&grey, &self.plane, self.cells)?;
         let shift = |&(node, point): &(IVec2, DVec2)| {
@@ -59,16 +54,16 @@ impl Tracker {
             let fresh = seen.into_iter().filter(|new| self.anchors.iter().all(|anchor| anchor.0 != new.0));
             self.anchors.extend(fresh.collect::<Junctions>());
             self.previous = grey;
-            return Ok(Sighting::Unmoved);
+            return Ok(Tracked::Unmoved);
         }
         let guess = if continuous { self.flow(&grey)?.unwrap_or(self.plane) } else { self.plane };
         let needed = if continuous { self.anchors.len() / 3 } else { self.anchors.len() * 2 / 3 };
         match snap(&grey, guess, self.cells)? {
             Some((plane, anchors)) if anchors.len() >= needed => {
                 (self.plane, self.anchors, self.previous) = (plane, anchors, grey);
-                Ok(Sighting::Moved)
+                Ok(Tracked::Moved)
             }
-            _ => Ok(Sighting::Unseen),
+            _ => Ok(Tracked::Unseen),
         }
     }
 

@@ -9,6 +9,7 @@ mod join;
 mod line;
 mod play;
 mod recognise;
+mod search;
 #[cfg(test)]
 mod tests;
 pub mod watch;

@@ -1,109 +1,119 @@
-//! The board in the picture: where it lies, and which of its cells have changed.
+//! Where the board lies in the picture, as the grid watcher needs to know it.
 
 use anyhow::Result;
-use glam::{DVec2, USizeVec2, Vec3};
+use glam::{DVec2, USizeVec2};
 
 use super::{crop, grid};
-use crate::vision::change::{Gate, State};
+use crate::vision::grid::{Locator, Pacing, Spots, Status, Tracked, Tracking};
 use crate::vision::pose::Pose;
-use crate::vision::stir::Stir;
-use crate::vision::track::{Sighting, Tracker};
+use crate::vision::track::Tracker;
 use crate::vision::{Frame, Homography, Pyramid, Window};
 
-/// Seconds between looks while anything is astir, and once nothing has been for a while. A hand takes longer than
-/// the first to do anything, so faster cameras only cost more.
-const BUSY_INTERVAL: f64 = 0.06;
-const IDLE_INTERVAL: f64 = 0.24;
-const IDLE_AFTER: f64 = 1.2;
-/// With more of its surroundings astir than a hand covers, the board itself may have moved.
-const MORE_THAN_A_HAND: f32 = 0.15;
-const TRACK_INTERVAL: f64 = 0.5;
+/// Pixels across a cell in the picture that is sampled for change. With more, noise counts as change; with fewer, a
+/// pawn blurs into its square.
+const SAMPLED_CELL_PIXELS: f64 = 11.0;
+/// The window reaches this many cells beyond the board, and this many above it, so that it holds the tallest pieces.
+const WINDOW_MARGIN: f64 = 0.4;
+const WINDOW_GROWTH: f64 = 1.1;
+const WINDOW_HEIGHT: f64 = 1.6;
+/// In pixels, so that a board at the picture's edge still has a window.
+const LEAST_WINDOW: usize = 32;
 
-pub struct Board {
+#[derive(Default)]
+pub struct BoardLocator {
+    pub board: Option<FoundBoard>,
+    /// Corners given by the user, which are neither searched for nor tracked.
+    pub pinned: Option<[DVec2; 4]>,
+}
+
+pub struct FoundBoard {
     tracker: Tracker,
-    pub gate: Gate,
     pub pose: Pose,
     /// The board with its pieces, and little else.
     pub window: Window,
     spots: Vec<DVec2>,
-    stir: Stir,
-    /// The colours at the spots, until the picture stirs.
-    colours: Option<Vec<Vec3>>,
-    sighting: Sighting,
-    looked_at: f64,
-    stirred_at: f64,
-    tracked_at: f64,
-    pub seen_at: f64,
-    /// It has moved, or the pieces make no sense on it, since the finder last agreed with it.
-    pub unchecked: bool,
     /// Moves have been read on it, so disorder is not its fault.
     pub proven: bool,
 }
 
-fn window(pose: &Pose, picture: DVec2) -> Window {
-    let points =
-        grid::CORNERS.into_iter().flat_map(|corner| [0.0, 1.6].map(|height| pose.map(1.1 * corner - 0.4, height)));
-    let (low, high) = points.fold((picture, DVec2::ZERO), |(low, high), point| (low.min(point), high.max(point)));
-    let (low, high) = (low.max(DVec2::ZERO).as_usizevec2(), high.min(picture).as_usizevec2());
-    Window { origin: low, size: high.saturating_sub(low).max(USizeVec2::splat(32)) }
-}
-
-impl Board {
+impl FoundBoard {
     pub fn new(pyramid: &mut Pyramid, grid: Homography, frame: &Frame) -> Result<Self> {
         let pose = Pose::new(grid, frame.size());
         Ok(Self {
             tracker: Tracker::new(pyramid, grid, 8)?,
-            gate: Gate::new((0..64).map(grid::neighbours).collect()),
             pose,
-            window: window(&pose, frame.size()),
+            window: window_around(&pose, frame.size()),
             spots: crop::watch_spots(&pose),
-            stir: Stir::default(),
-            colours: None,
-            sighting: Sighting::Unmoved,
-            looked_at: frame.at,
-            stirred_at: frame.at,
-            tracked_at: frame.at,
-            seen_at: frame.at,
-            unchecked: false,
             proven: false,
         })
     }
+}
 
-    /// Whether this frame is worth a look, and if so, whether the board may have moved in it.
-    pub fn glance(&mut self, frame: &Frame) -> Option<bool> {
-        let since = |time: f64| if frame.settled { f64::INFINITY } else { frame.at - time };
-        if since(self.looked_at) < BUSY_INTERVAL {
-            return None;
+impl Locator for BoardLocator {
+    const PACING: Pacing = Pacing {
+        // A hand takes longer than this to do anything, so a faster camera would only cost more.
+        busy_interval: 0.06,
+        // Any change ends the idling at once. These looks only let time pass for the follower.
+        idle_interval: 0.24,
+        // Long enough for a move to settle and be announced at the busy pace.
+        idle_after: 1.2,
+        // The finder is the dearest step. Less often, and a board that comes into view waits for it.
+        search_interval: 0.4,
+        tracking: Tracking::Anchored {
+            // Catches a nudge too small to be urgent, before the shifted cells are read as changed.
+            interval: 0.5,
+            // More than a hand covers.
+            urgent_share: 0.15,
+            // A grid in sight is seldom wrong, so checks may be rarer than searches.
+            check_interval: 2.0,
+        },
+    };
+
+    fn neighbours() -> Vec<Vec<usize>> {
+        (0..64).map(grid::neighbours).collect()
+    }
+
+    fn is_pinned(&self) -> bool {
+        self.pinned.is_some()
+    }
+
+    fn window(&self, _: &Frame) -> Option<Window> {
+        self.board.as_ref().map(|board| board.window)
+    }
+
+    fn track(&mut self, pyramid: &mut Pyramid, frame: &Frame, _: Status) -> Result<Tracked> {
+        let Some(board) = &mut self.board else { return Ok(Tracked::Unseen) };
+        let tracked = board.tracker.follow(pyramid, frame)?;
+        if tracked == Tracked::Moved {
+            board.pose = Pose::new(board.tracker.plane, frame.size());
+            board.window = window_around(&board.pose, frame.size());
+            board.spots = crop::watch_spots(&board.pose);
         }
-        let share = if frame.settled { 1.0 } else { self.stir.update(&frame.image, self.window) };
-        if share > 0.0 {
-            (self.stirred_at, self.colours) = (frame.at, None);
-        } else if since(self.stirred_at) > IDLE_AFTER && since(self.looked_at) < IDLE_INTERVAL {
-            return None;
+        Ok(tracked)
+    }
+
+    fn spots(&self, _: &Frame) -> Option<Spots> {
+        let board = self.board.as_ref()?;
+        let (longest_side, _) = board.pose.plane.cell_size(grid::MIDDLE);
+        Some(Spots { points: board.spots.clone(), level: Pyramid::level_for(longest_side, SAMPLED_CELL_PIXELS) })
+    }
+
+    fn forget(&mut self) {
+        self.board = None;
+    }
+}
+
+fn window_around(pose: &Pose, picture_size: DVec2) -> Window {
+    let mut low = picture_size;
+    let mut high = DVec2::ZERO;
+    for corner in grid::CORNERS {
+        for height in [0.0, WINDOW_HEIGHT] {
+            let point = pose.map(WINDOW_GROWTH * corner - WINDOW_MARGIN, height);
+            low = low.min(point);
+            high = high.max(point);
         }
-        self.looked_at = frame.at;
-        let is_due = self.tracked_at < self.stirred_at && since(self.tracked_at) >= TRACK_INTERVAL;
-        Some(share > MORE_THAN_A_HAND || is_due || self.sighting != Sighting::Unmoved)
     }
-
-    /// Keeps the grid on the board.
-    pub fn track(&mut self, pyramid: &mut Pyramid, frame: &Frame) -> Result<()> {
-        (self.sighting, self.tracked_at) = (self.tracker.follow(pyramid, !frame.settled)?, frame.at);
-        if self.sighting == Sighting::Moved {
-            self.pose = Pose::new(self.tracker.plane, frame.size());
-            (self.window, self.spots) = (window(&self.pose, frame.size()), crop::watch_spots(&self.pose));
-            (self.colours, self.unchecked) = (None, true);
-        }
-        Ok(())
-    }
-
-    pub fn is_in_sight(&self) -> bool {
-        self.sighting != Sighting::Unseen
-    }
-
-    pub fn states(&mut self, pyramid: &mut Pyramid, frame: &Frame) -> Result<Vec<State>> {
-        let level = Pyramid::level_for(self.pose.plane.cell_size(grid::MIDDLE).0, 11.0);
-        let colours = self.colours.take().map_or_else(|| pyramid.colours(level, &self.spots), Ok)?;
-        Ok(self.gate.update(self.colours.insert(colours).chunks_exact(crop::SPOTS_PER_CELL), frame.at, frame.settled))
-    }
+    let low = low.max(DVec2::ZERO).as_usizevec2();
+    let high = high.min(picture_size).as_usizevec2();
+    Window { origin: low, size: high.saturating_sub(low).max(USizeVec2::splat(LEAST_WINDOW)) }
 }

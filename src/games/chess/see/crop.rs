@@ -56,8 +56,6 @@ impl Framing {
     }
 }
 
-pub const SPOTS_PER_CELL: usize = 31;
-
 /// Where to look for change: on each cell's floor, and up the body of a piece whose foot may be hidden.
 pub fn watch_spots(pose: &Pose) -> Vec<DVec2> {
     let spots = |centre: DVec2| {

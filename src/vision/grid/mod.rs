@@ -1,0 +1,11 @@
+//! Watches a board of square cells: stir, track, search, gate.
+
+mod locator;
+mod pacing;
+#[cfg(test)]
+mod tests;
+mod watcher;
+
+pub use self::locator::{Found, Locator, Spots, Status, Tracked};
+pub use self::pacing::{Pacing, Tracking};
+pub use self::watcher::GridWatcher;
