@@ -1,6 +1,7 @@
 use serde_json::Value;
 
 use crate::common::*;
+use crate::web;
 
 /// The demo's game. Each score was added up apart from the program.
 pub const TURNS: [&str; 7] = [
@@ -59,25 +60,43 @@ fn the_demo_is_followed_through_a_slow_word_a_challenge_and_a_spin_and_resumes_a
     folder.write("game.jsonl", &log[..log.rfind(r#"{"event":"play""#).unwrap() + 20]);
     watch();
     // The last play is read afresh, so its doubts may differ.
-    let (resumed, before) = (folder.read("game.gcg"), gcg.split_once(TURNS[6]).unwrap().0);
+    let resumed = folder.read("game.gcg");
+    let (before, _) = gcg.split_once(TURNS[6]).unwrap();
     assert_eq!(turns(&resumed), TURNS);
     assert!(resumed.starts_with(before), "{resumed}");
 }
 
 #[test]
+fn the_pages_give_away_no_tile_that_was_kept() {
+    let folder = Folder::new();
+    let address = format!("127.0.0.1:{}", web::free_port());
+    let page = |path: &str| web::get(&format!("http://{address}{path}"));
+    let arguments = ["--game", "scrabble", "--rack", "WATCHQZ", "--listen", &address];
+    let mut kibitz = Running::start(folder.watcher("demo").args(arguments));
+    let mut public = String::new();
+    wait_until("the first play", || {
+        public = page("/game-1.gcg");
+        !turns(&public).is_empty()
+    });
+    assert_eq!(turns(&public)[0], TURNS[0]);
+    let state = page("/state.json");
+    assert!(state.contains("WATCH") && !state.contains("ACHQTWZ"), "{state}");
+    kibitz.interrupt();
+    assert_eq!(turns(&folder.read("game.gcg"))[0], "ACHQTWZ 8D WATCH +34 34");
+}
+
+#[test]
 fn a_photo_reads_the_same_whichever_way_it_is_turned_or_mirrored() {
     let folder = Folder::new();
-    for (index, filter) in [
+    let filters = [
         "null",
         "transpose=clock",
         "hflip",
         "rotate=2.5:1400:1400",
         "scale=3200:1800,vflip,hflip",
         "pad=2600:1900:900:100",
-    ]
-    .iter()
-    .enumerate()
-    {
+    ];
+    for (index, filter) in filters.iter().enumerate() {
         let reading = read(&folder, &[last_photo(&folder, &format!("{index}.jpg"), filter)]);
         let rows: Vec<String> = serde_json::from_value(reading["rows"].clone()).unwrap();
         assert_eq!(rows[4..12].join("/"), LAST_ROWS, "{filter}");
@@ -103,7 +122,8 @@ fn plays_are_suggested_from_the_built_in_list_or_the_users_own() {
     };
     folder.write("words.txt", "\u{feff}hound\r\n\r\nREMINDERS pl. of reminder\r\nzaps\tkills\r\n");
     assert_eq!(best(&["--rack", "pa z s", "--lexicon", "words.txt"]), ["K9 ZAPS 42", "12C REMINDERS 12"]);
-    let (by_score, by_leave) = (best(&["--rack", "?AEQSUV"]), best(&["--rack", "?AEQSUV", "--rank", "leave"]));
+    let by_score = best(&["--rack", "?AEQSUV"]);
+    let by_leave = best(&["--rack", "?AEQSUV", "--rank", "leave"]);
     assert!(by_score.len() > 1000 && by_score.len() == by_leave.len() && by_score[..20] != by_leave[..20]);
     assert_eq!(best(&["--rack", "?aeqsuv", "--top", "3", "--annotate", "drawn"]), by_score[..3]);
     let drawn = opencv::imgcodecs::imread_def(folder.path("drawn/board-read.jpg").to_str().unwrap()).unwrap();

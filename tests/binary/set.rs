@@ -148,7 +148,8 @@ fn a_table_with_no_set_says_so_and_is_annotated() {
 #[test]
 fn eval_reports_each_property() {
     let folder = Folder::new();
-    let (mut labelled, image) = (Vec::from_iter(cards(&played()[0])), photo(&folder, "a.jpg", "null"));
+    let image = photo(&folder, "a.jpg", "null");
+    let mut labelled = Vec::from_iter(cards(&played()[0]));
     labelled.pop();
     let mislabelled = labelled.iter_mut().find(|card| card.contains("red")).unwrap();
     *mislabelled = mislabelled.replace("red", "GREEN");

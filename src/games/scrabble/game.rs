@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use super::follow::event::{Correction, Event};
-use super::follow::watch::{Sight, Watcher};
+use super::follow::observer::{ScrabbleObserver, Sight};
 use super::options::{EvalOptions, ReadOptions, WatchOptions};
-use super::record::Record;
-use super::record::advise::Adviser;
-use super::show::photo::Reader;
-use super::show::view::View;
+use super::record::advise::ScrabbleAdviser;
+use super::record::history::ScrabbleRecord;
+use super::show::reader::ScrabbleReader;
+use super::show::view::ScrabbleView;
 use crate::games::options::{NoCommands, NoOptions};
 use crate::games::{BoxedAdviser, Game, Settings};
 
@@ -22,10 +22,10 @@ impl Game for Scrabble {
     type Event = Event;
     type Correction = Correction;
     type Sight = Sight;
-    type Observer = Watcher;
-    type Record = Record;
-    type View = View;
-    type Reader = Reader;
+    type Observer = ScrabbleObserver;
+    type Record = ScrabbleRecord;
+    type View = ScrabbleView;
+    type Reader = ScrabbleReader;
 
     type WatchOptions = WatchOptions;
     type ReadOptions = ReadOptions;
@@ -33,21 +33,21 @@ impl Game for Scrabble {
     type DoctorOptions = NoOptions;
     type Commands = NoCommands;
 
-    fn observer(settings: &Settings<WatchOptions>) -> Result<Watcher> {
-        Watcher::open(settings)
+    fn observer(settings: &Settings<WatchOptions>) -> Result<ScrabbleObserver> {
+        ScrabbleObserver::open(settings)
     }
 
     fn adviser(settings: &Settings<WatchOptions>) -> Result<BoxedAdviser<Self>> {
         let words = &settings.options.words;
-        Ok(Box::new(Adviser::new(words.lexicon.clone(), words.rank.unwrap_or_default())))
+        Ok(Box::new(ScrabbleAdviser::new(words.lexicon.clone(), words.rank.unwrap_or_default())))
     }
 
-    fn reader(settings: &Settings<ReadOptions>) -> Result<Reader> {
-        Reader::open(settings)
+    fn reader(settings: &Settings<ReadOptions>) -> Result<ScrabbleReader> {
+        ScrabbleReader::open(settings)
     }
 
-    fn resume(watcher: &mut Watcher, record: &Record) -> Result<Vec<Event>> {
-        watcher.resume(record)
+    fn resume(observer: &mut ScrabbleObserver, record: &ScrabbleRecord) -> Result<Vec<Event>> {
+        observer.resume(&record.game)
     }
 
     fn forget_start(options: &mut WatchOptions) {

@@ -7,5 +7,9 @@ mod record;
 mod rules;
 mod see;
 mod show;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
 
 pub use self::game::Scrabble;

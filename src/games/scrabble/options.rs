@@ -11,7 +11,7 @@ pub struct WatchOptions {
     #[command(flatten)]
     pub pinned: Pinned,
     #[command(flatten)]
-    pub words: Words,
+    pub words: WordOptions,
 }
 
 #[derive(Default, clap::Args)]
@@ -19,7 +19,7 @@ pub struct ReadOptions {
     #[command(flatten)]
     pub pinned: Pinned,
     #[command(flatten)]
-    pub words: Words,
+    pub words: WordOptions,
     /// How many plays to give [default: 10, or all with --json]
     #[arg(long, value_name = "COUNT", help_heading = "Scrabble", value_parser = clap::value_parser!(u16).range(1..))]
     pub top: Option<u16>,
@@ -34,12 +34,12 @@ pub struct EvalOptions {
 
 impl From<EvalOptions> for ReadOptions {
     fn from(EvalOptions { language }: EvalOptions) -> Self {
-        Self { words: Words { language, ..Words::default() }, ..Self::default() }
+        Self { words: WordOptions { language, ..WordOptions::default() }, ..Self::default() }
     }
 }
 
 #[derive(Clone, Default, clap::Args)]
-pub struct Words {
+pub struct WordOptions {
     /// The tiles: en, de, fr, pl, ro, or a file of your own [default: en]
     #[arg(long, value_name = "CODE", help_heading = "Scrabble")]
     pub language: Option<PathBuf>,

@@ -1,150 +1,159 @@
-//! What a person enters that the camera cannot see, or saw wrongly.
+//! Makes an event of what a person enters: what the camera cannot see, or saw wrongly.
 
 use anyhow::{Context, Result, bail, ensure};
+use glam::IVec2;
 use unicode_normalization::UnicodeNormalization;
 
-use super::Follower;
-use super::event::{Correction, Event, Laid};
-use crate::games::scrabble::record::Action;
-use crate::games::scrabble::rules::board::{BLANK, Square, Tile};
-use crate::games::scrabble::rules::{self, lexicon, rack};
+use super::event::{Correction, Event, LoggedPlay};
+use super::spell::{Source, Speller};
+use super::state::GameState;
+use crate::games::scrabble::rules::board::{Board, Tiles};
+use crate::games::scrabble::rules::language::Language;
+use crate::games::scrabble::rules::square::Square;
+use crate::games::scrabble::rules::tile::{BLANK, Tile};
+use crate::games::scrabble::rules::{play, rack};
 use crate::text;
 
-impl Follower {
-    /// Whatever lies on the board is recorded first. A correction that is refused changes nothing.
-    pub fn correct(&mut self, correction: Correction) -> Result<Vec<Event>> {
-        let mut tried = self.clone();
-        let mut events = tried.finish()?;
-        let event = tried.event_for(correction)?;
-        tried.emit(event, &mut events)?;
-        (tried.open_since, tried.typed_at, tried.moment) = (None, self.at, self.moment);
-        *self = tried;
-        Ok(events)
-    }
-
-    fn event_for(&mut self, correction: Correction) -> Result<Event> {
-        let (record, language) = (&self.record, &self.record.language);
-        Ok(match correction {
-            Correction::Rack(text) => Event::Rack { rack: rack::typed(&text, language)? },
-            Correction::Players(text) => Event::Players { names: text::names(&text)? },
-            Correction::Pass => Event::Pass,
-            Correction::Exchange(text) => Event::Exchange {
-                count: text
-                    .trim()
-                    .parse()
-                    .or_else(|_| rack::typed(&text, language).map(|tiles| tiles.chars().count()))?,
-            },
-            Correction::Blank(text) => self.blank(&text)?,
-            Correction::Word(text) => self.word(&text)?,
-            Correction::Credit(text) => self.credit(text.trim())?,
-            Correction::End(text) => self.end(&text)?,
-            Correction::Undo => {
-                if let Action::Play { laid, .. } = &record.turns.last().context("there is no turn to take back")?.action
-                {
-                    self.dismissed.extend(laid.tiles.keys());
-                }
-                Event::Retract { turn: record.turns.len() }
-            }
-            Correction::Accept => {
-                let mut flagged =
-                    record.standing().map(|(_, laid, _)| Vec::from_iter(record.unlisted(laid).map(String::from)));
-                let words = flagged.rfind(|words| !words.is_empty()).context("no word on the board is flagged")?;
-                lexicon::accept(&words, language)?;
-                Event::Accepted { words }
-            }
-            Correction::NewGame => {
-                self.dismissed.extend(record.board().tiles().map(|(square, _)| square));
-                Event::Game
-            }
-            Correction::Corners(_) => bail!("corners are for the tracker"),
-        })
-    }
-
-    fn blank(&self, text: &str) -> Result<Event> {
-        let mut blanks = self.record.standing().flat_map(|(_, laid, _)| &laid.tiles).filter(|(_, tile)| tile.blank);
-        let (square, letter) = match fields(text)[..] {
-            [square, letter] => (square.parse()?, letter),
-            [letter] => (
-                *blanks.next_back().context("there is no blank on the board: give its square too, as in H8 E")?.0,
-                letter,
-            ),
-            _ => bail!("type one letter, or a square and a letter, as in H8 E"),
-        };
-        let letter = self.record.language.typed(letter)?.parse().ok().context("a blank stands for one letter")?;
-        self.relettered(square, Tile { letter, blank: true }, true)
-    }
-
-    fn word(&self, text: &str) -> Result<Event> {
-        let (turn, heading, word) = match fields(text)[..] {
-            [turn, heading, word] => (Some(turn.parse().ok().context("a turn's number comes first")?), heading, word),
-            [heading, word] => (None, heading, word),
-            _ => bail!("type a word with its place, as in 8D QUIET, or one tile, as in H8 E"),
-        };
-        // Small letters are blanks only beside capitals, as people type words either way.
-        let has_capitals = word.chars().any(char::is_uppercase);
-        let written = |letter: char| match letter {
-            '.' | BLANK => Ok(letter.to_string()),
-            _ if has_capitals && letter.is_lowercase() => {
-                Ok(self.record.language.typed(&letter.to_string())?.to_lowercase())
-            }
-            _ => self.record.language.typed(&letter.to_string()),
-        };
-        let word = word.nfc().map(written).collect::<Result<String>>()?;
-        let ((start, way), board) = (Square::with_way(heading)?, self.record.board());
-        if let Ok(tile) = word.parse()
-            && board[start].is_some()
-        {
-            return self.relettered(start, tile, true);
+/// The game may still refuse the event.
+pub fn event_for(correction: Correction, speller: Speller) -> Result<Event> {
+    let game = speller.game;
+    match correction {
+        Correction::Rack(text) => Ok(Event::Rack { rack: rack::parse(&text, &game.language)? }),
+        Correction::Players(text) => Ok(Event::Players { names: text::names(&text)? }),
+        Correction::Pass => Ok(Event::Pass),
+        Correction::Exchange(text) => exchange(&text, &game.language),
+        Correction::Blank(text) => blank(&text, speller),
+        Correction::Word(text) => word(&text, speller),
+        Correction::Credit(text) => credit(text.trim(), game),
+        Correction::End(text) => end(&text, game),
+        Correction::Undo => {
+            ensure!(!game.turns.is_empty(), "there is no turn to take back");
+            Ok(Event::Retract { turn: game.turns.len() })
         }
-        let spelt = rules::laid(&Default::default(), heading, &word)?;
-        let is_in_line = |square: &Square| (square.place() - start.place()).perp_dot(way) == 0;
-        let last = self.record.standing().next_back().filter(|(_, laid, _)| {
-            laid.tiles.keys().all(is_in_line) && laid.tiles.keys().any(|square| spelt.contains_key(square))
-        });
-        let turn = turn.or(last.map(|(turn, ..)| turn));
-        let board = turn.map_or(board, |turn| self.record.board_before(turn));
-        let clash = spelt
-            .iter()
-            .find(|(square, tile)| board[**square].is_some_and(|old| ![old.letter, BLANK].contains(&tile.letter)));
-        ensure!(
-            clash.is_none(),
-            "{} holds another letter: correct that tile first",
-            clash.map_or(start, |clash| *clash.0)
-        );
-        let tiles = rules::laid(&board, heading, &word)?;
-        let laid = self.described(&board, Laid { typed: tiles.keys().copied().collect(), tiles, ..Laid::default() })?;
-        Ok(match turn {
-            Some(turn) => Event::Amend { turn, laid },
-            None => Event::Play(laid),
-        })
-    }
-
-    fn credit(&self, text: &str) -> Result<Event> {
-        let numbered = text.split_once([' ', ',']).and_then(|(turn, who)| Some((turn.parse().ok()?, who.trim())));
-        let (turn, who) = numbered.unwrap_or((self.record.turns.len(), text));
-        ensure!(!self.record.turns.is_empty(), "nobody has played yet");
-        let named = (1..).zip(&self.record.players).find(|(_, name)| name.to_lowercase() == who.to_lowercase());
-        let player = named.map(|(player, _)| player).or(who.parse().ok());
-        Ok(Event::Credit {
-            turn,
-            player: player.with_context(|| format!("{who} is not playing: give a player's name or number"))?,
-        })
-    }
-
-    fn end(&self, text: &str) -> Result<Event> {
-        let held = |text: &str| {
-            if ["", "-"].contains(&text.trim()) { Ok(String::new()) } else { rack::typed(text, &self.record.language) }
-        };
-        let mut racks = text.split([',', ';']).map(held).collect::<Result<Vec<_>>>()?;
-        if let Some(last) = self.record.turns.last().filter(|_| racks.len() + 1 == self.record.players.len()) {
-            racks.insert(last.player, String::new());
+        Correction::Accept => {
+            let mut flagged = game.standing().map(|standing| game.flagged_words(standing.logged));
+            let words = flagged.rfind(|words| !words.is_empty()).context("no word on the board is flagged")?;
+            Ok(Event::Accepted { words })
         }
-        Ok(Event::End { racks })
+        Correction::NewGame => Ok(Event::Game),
+        Correction::Corners(_) => bail!("corners are for the tracker"),
     }
 }
 
+/// A count, or the tiles. Only their number is logged.
+fn exchange(text: &str, language: &Language) -> Result<Event> {
+    let count = match text.trim().parse() {
+        Ok(count) => count,
+        Err(_) => rack::parse(text, language)?.chars().count(),
+    };
+    Ok(Event::Exchange { count })
+}
+
+fn blank(text: &str, speller: Speller) -> Result<Event> {
+    let (square, letter) = match fields(text)[..] {
+        [square, letter] => (square.parse()?, letter),
+        [letter] => (last_blank(speller.game)?, letter),
+        _ => bail!("type one letter, or a square and a letter, as in H8 E"),
+    };
+    let letter = speller.game.language.typed(letter)?.parse().ok().context("a blank stands for one letter")?;
+    speller.replace_tile(square, Tile::blank_for(letter), Source::Typed)
+}
+
+fn last_blank(game: &GameState) -> Result<Square> {
+    let mut tiles = game.standing().flat_map(|standing| &standing.logged.tiles);
+    let last = tiles.rfind(|(_, tile)| tile.blank).map(|(&square, _)| square);
+    last.context("there is no blank on the board: give its square too, as in H8 E")
+}
+
+/// One tile in place of another, a play in place of an earlier one, or a new play.
+fn word(text: &str, speller: Speller) -> Result<Event> {
+    let game = speller.game;
+    let (named_turn, coordinates, word) = match fields(text)[..] {
+        [turn, coordinates, word] => {
+            (Some(turn.parse().ok().context("a turn's number comes first")?), coordinates, word)
+        }
+        [coordinates, word] => (None, coordinates, word),
+        _ => bail!("type a word with its place, as in 8D QUIET, or one tile, as in H8 E"),
+    };
+    let word = in_notation(word, &game.language)?;
+    let (start, direction) = Square::from_coordinates(coordinates)?;
+    if let Ok(tile) = word.parse()
+        && game.board()[start].is_some()
+    {
+        return speller.replace_tile(start, tile, Source::Typed);
+    }
+
+    let letters = play::tiles_for(&Board::default(), coordinates, &word)?;
+    let turn = named_turn.or_else(|| last_turn_along(game, start, direction, &letters));
+    let board = match turn {
+        Some(turn) => game.board_before(turn),
+        None => game.board(),
+    };
+    for (&square, tile) in &letters {
+        let agrees = board[square].is_none_or(|old| tile.letter == old.letter || tile.letter == BLANK);
+        ensure!(agrees, "{square} holds another letter: correct that tile first");
+    }
+    let tiles = play::tiles_for(&board, coordinates, &word)?;
+    let typed = tiles.keys().copied().collect();
+    let play = speller.complete(&board, LoggedPlay { tiles, typed, ..LoggedPlay::default() })?;
+    Ok(match turn {
+        Some(turn) => Event::Amend { turn, play },
+        None => Event::Play(play),
+    })
+}
+
+/// Small letters are blanks only beside capitals, as people type words either way.
+fn in_notation(word: &str, language: &Language) -> Result<String> {
+    let has_capitals = word.chars().any(char::is_uppercase);
+    let mut written = String::new();
+    for letter in word.nfc() {
+        if letter == '.' || letter == BLANK {
+            written.push(letter);
+        } else {
+            let on_tile = language.typed(&letter.to_string())?;
+            let is_blank = has_capitals && letter.is_lowercase();
+            written += &if is_blank { on_tile.to_lowercase() } else { on_tile };
+        }
+    }
+    Ok(written)
+}
+
+/// The turn of the last play, if it lies in the line of a typed word and shares a square with it.
+fn last_turn_along(game: &GameState, start: Square, direction: IVec2, letters: &Tiles) -> Option<usize> {
+    let last = game.last_play()?;
+    let is_in_line = last.logged.tiles.keys().all(|square| (square.place() - start.place()).perp_dot(direction) == 0);
+    let overlaps = last.logged.tiles.keys().any(|square| letters.contains_key(square));
+    (is_in_line && overlaps).then_some(last.turn)
+}
+
+/// A player's name or number, after a turn's number if it is not the last turn.
+fn credit(text: &str, game: &GameState) -> Result<Event> {
+    ensure!(!game.turns.is_empty(), "nobody has played yet");
+    let numbered = text.split_once([' ', ',']).and_then(|(turn, who)| Some((turn.parse().ok()?, who.trim())));
+    let (turn, who) = numbered.unwrap_or((game.turns.len(), text));
+    let player = match game.players.iter().position(|name| name.to_lowercase() == who.to_lowercase()) {
+        Some(index) => index + 1,
+        None => who.parse().ok().with_context(|| format!("{who} is not playing: give a player's name or number"))?,
+    };
+    Ok(Event::Credit { turn, player })
+}
+
+/// The final racks. That of a player who has just gone out may be left out.
+fn end(text: &str, game: &GameState) -> Result<Event> {
+    let mut racks = Vec::new();
+    for typed in text.split([',', ';']) {
+        let is_empty = matches!(typed.trim(), "" | "-");
+        racks.push(if is_empty { String::new() } else { rack::parse(typed, &game.language)? });
+    }
+    if racks.len() + 1 == game.players.len()
+        && let Some(last) = game.turns.last()
+    {
+        racks.insert(last.player, String::new());
+    }
+    Ok(Event::End { racks })
+}
+
 fn fields(text: &str) -> Vec<&str> {
-    text.split(|letter: char| letter.is_whitespace() || ",:=".contains(letter))
-        .filter(|field| !field.is_empty())
-        .collect()
+    let is_separator = |letter: char| letter.is_whitespace() || ",:=".contains(letter);
+    text.split(is_separator).filter(|field| !field.is_empty()).collect()
 }

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::games::scrabble::record::advise::Suggestion;
-use crate::games::scrabble::rules::Tiles;
-use crate::games::scrabble::rules::board::Square;
+use crate::games::scrabble::rules::board::Tiles;
 use crate::games::scrabble::rules::language::Language;
+use crate::games::scrabble::rules::square::Square;
+use crate::games::scrabble::rules::suggest::Suggestion;
 
 /// Turns and players count from 1.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,11 +16,11 @@ pub enum Event {
         names: Vec<String>,
     },
     Game,
-    Play(Laid),
+    Play(LoggedPlay),
     Amend {
         turn: usize,
         #[serde(flatten)]
-        laid: Laid,
+        play: LoggedPlay,
     },
     Withdrawn {
         turn: usize,
@@ -52,14 +52,17 @@ pub enum Event {
     },
 }
 
+/// A play as the log holds it.
 #[derive(Clone, Debug, PartialEq, Default, Serialize, Deserialize)]
-pub struct Laid {
+pub struct LoggedPlay {
     pub tiles: Tiles,
     /// These three are for readers of the log. Kibitz works them out again from the tiles.
     pub place: String,
     pub word: String,
     pub score: i32,
+    /// The words that it makes which the word list lacks.
     pub unlisted: Vec<String>,
+    /// Squares whose letters may be misread.
     pub doubtful: Vec<Square>,
     /// Squares whose letters a person gave.
     pub typed: Vec<Square>,

@@ -1,83 +1,126 @@
-//! Settles the letters of a play. The word list and the tile counts break ties, and never overrule a clear look.
+//! Settles the letters of a play. The word list and the tile counts break ties, and never overrule a clear reading.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::Follower;
-use super::event::{Event, Laid};
-use crate::games::scrabble::record::advise;
-use crate::games::scrabble::rules::board::{BLANK, Board, Square, Tile};
-use crate::games::scrabble::rules::{Play, Tiles};
-use crate::games::scrabble::see::read::SURE;
+use super::event::{Event, LoggedPlay};
+use super::seen::SeenBoard;
+use super::state::GameState;
+use crate::games::scrabble::rules::board::{Board, Tiles};
+use crate::games::scrabble::rules::lexicon::Lexicon;
+use crate::games::scrabble::rules::play::Play;
+use crate::games::scrabble::rules::square::Square;
+use crate::games::scrabble::rules::suggest;
+use crate::games::scrabble::rules::tile::{BLANK, Tile};
+use crate::games::scrabble::see::reading::SURE;
 
-/// Natural logarithms of odds.
-const UNLISTED_WORD: f32 = 2.0;
-const TILE_TOO_MANY: f32 = 1.5;
-const RIVALS: usize = 3;
+/// The cost, in nats, of a letter that makes an unlisted word, and of one of which the bag has no more. With less,
+/// near ties go to misreadings. With more, a word that was really played would be changed into a listed one.
+const UNLISTED_WORD_COST: f32 = 2.0;
+const EXTRA_TILE_COST: f32 = 1.5;
+/// How many of a square's likeliest faces are tried. Later ones are seldom likely enough to be worth the time.
+const FACES_TRIED: usize = 3;
 
-impl Follower {
-    pub(super) fn unlisted(&self, play: &Play) -> Vec<String> {
-        let is_unlisted = |word: &String| {
-            self.lexicon.as_ref().is_some_and(|list| !list.contains(word)) && !self.record.accepted.contains(word)
-        };
-        play.spellings().filter(is_unlisted).collect()
+/// Who gave a tile its letter.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    Inferred,
+    Typed,
+}
+
+#[derive(Clone, Copy)]
+pub struct Speller<'a> {
+    pub game: &'a GameState,
+    pub lexicon: Option<&'a Lexicon>,
+}
+
+impl Speller<'_> {
+    /// With no word list, there are none.
+    pub fn unlisted_words(&self, play: &Play) -> Vec<String> {
+        let Some(lexicon) = self.lexicon else { return Vec::new() };
+        play.spellings().filter(|word| !lexicon.contains(word) && !self.game.accepted.contains(word)).collect()
     }
 
-    /// The likeliest letters for tiles that were seen.
-    pub(super) fn spell(&self, board: &Board, mut tiles: Tiles) -> Result<Laid> {
-        for square in Vec::from_iter(tiles.keys().copied()) {
+    /// The likeliest letters for tiles that were seen, chosen one square at a time.
+    pub fn spell(&self, seen: &SeenBoard, board: &Board, mut tiles: Tiles) -> Result<LoggedPlay> {
+        let squares: Vec<Square> = tiles.keys().copied().collect();
+        for &square in &squares {
             let cost = |&(face, chance): &(char, f32)| {
-                let tried = Tiles::from_iter(tiles.clone().into_iter().chain([(square, Tile::new(face))]));
-                let Ok(play) = Play::new(board, tried) else { return f32::MAX };
-                let copies = play.after.tiles().filter(|(_, tile)| tile.face() == face).count();
-                let is_too_many = self.record.language.count(face).is_some_and(|count| copies > count);
-                // A blank fits any word, so it earns nothing by that.
-                let unlisted = self.unlisted(&play).len().max((face == BLANK && chance < 0.5).into());
-                UNLISTED_WORD * unlisted as f32 + TILE_TOO_MANY * f32::from(is_too_many) - chance.ln()
+                let mut tried = tiles.clone();
+                tried.insert(square, Tile::new(face));
+                Play::new(board, tried).map_or(f32::MAX, |play| self.cost(&play, face, chance))
             };
-            let best = self.seen[square.0].faces.iter().take(RIVALS).min_by(|a, b| cost(a).total_cmp(&cost(b)));
-            tiles.extend(best.map(|&(face, _)| (square, Tile::new(face))));
+            let faces = seen.reading(square).faces.iter().take(FACES_TRIED);
+            if let Some(&(face, _)) = faces.min_by(|a, b| cost(a).total_cmp(&cost(b))) {
+                tiles.insert(square, Tile::new(face));
+            }
         }
-        let is_doubtful = |(square, tile): &(&Square, &Tile)| self.seen[square.0].chance(Some(tile.face())) < SURE;
-        let doubtful = tiles.iter().filter(is_doubtful).map(|(&square, _)| square).collect();
-        self.described(board, Laid { tiles, doubtful, ..Laid::default() })
+        let is_doubtful = |square: &Square| seen.reading(*square).chance(Some(tiles[square].face())) < SURE;
+        let doubtful = squares.into_iter().filter(is_doubtful).collect();
+        self.complete(board, LoggedPlay { tiles, doubtful, ..LoggedPlay::default() })
+    }
+
+    /// Of a play in which one tile has a face that was read with this chance.
+    fn cost(&self, play: &Play, face: char, chance: f32) -> f32 {
+        let copies = play.after.tiles().filter(|(_, tile)| tile.face() == face).count();
+        let is_extra = self.game.language.count(face).is_some_and(|count| copies > count);
+        let mut unlisted = self.unlisted_words(play).len();
+        // A blank fits any word, so that is no reason to prefer an unlikely one.
+        if face == BLANK && chance < 0.5 {
+            unlisted = unlisted.max(1);
+        }
+        UNLISTED_WORD_COST * unlisted as f32 + EXTRA_TILE_COST * f32::from(is_extra) - chance.ln()
     }
 
     /// Names blanks that have no letter, and fills in all that follows from the tiles.
-    pub(super) fn described(&self, board: &Board, mut laid: Laid) -> Result<Laid> {
-        let mut after = board.with(&laid.tiles);
-        advise::name_blanks(&mut after, self.lexicon.as_deref(), &self.record.language);
-        laid.tiles = after.tiles().filter(|(square, _)| laid.tiles.contains_key(square)).collect();
-        let play = Play::new(board, laid.tiles.clone())?;
-        let (score, unlisted) = (play.score(&self.record.language), self.unlisted(&play));
-        Ok(Laid { place: play.heading(), word: play.word(), score, unlisted, ..laid })
+    pub fn complete(&self, board: &Board, logged: LoggedPlay) -> Result<LoggedPlay> {
+        let mut after = board.with(&logged.tiles);
+        suggest::name_blanks(&mut after, self.lexicon, &self.game.language);
+        let tiles = after.tiles().filter(|(square, _)| logged.tiles.contains_key(square)).collect();
+        let play = Play::new(board, tiles)?;
+        Ok(LoggedPlay {
+            place: play.coordinates(),
+            word: play.word(),
+            score: play.score(&self.game.language),
+            unlisted: self.unlisted_words(&play),
+            tiles: play.tiles,
+            ..logged
+        })
     }
 
-    /// Puts another tile on a square of the board.
-    pub(super) fn relettered(&self, square: Square, tile: Tile, is_typed: bool) -> Result<Event> {
-        let owner = self.record.standing().find(|(_, laid, _)| laid.tiles.contains_key(&square));
-        let (turn, laid, _) = owner.ok_or_else(|| anyhow::anyhow!("{square} holds no tile: type the whole word"))?;
-        let mut laid = laid.clone();
-        laid.tiles.insert(square, tile);
-        laid.doubtful.retain(|&other| other != square);
-        laid.typed.extend(is_typed.then_some(square));
-        Ok(Event::Amend { turn, laid: self.described(&self.record.board_before(turn), laid)? })
+    /// The amendment that puts another tile on a square of the board.
+    pub fn replace_tile(&self, square: Square, tile: Tile, source: Source) -> Result<Event> {
+        let owner = self.game.standing().find(|standing| standing.logged.tiles.contains_key(&square));
+        let owner = owner.with_context(|| format!("{square} holds no tile: type the whole word"))?;
+        let mut logged = owner.logged.clone();
+        logged.tiles.insert(square, tile);
+        logged.doubtful.retain(|&other| other != square);
+        if source == Source::Typed {
+            logged.typed.push(square);
+        }
+        Ok(Event::Amend { turn: owner.turn, play: self.complete(&self.game.board_before(owner.turn), logged)? })
     }
 
     /// Another letter for an earlier blank, if that makes good all its words once these tiles are laid.
-    pub(super) fn better_blank(&self, tiles: &Tiles) -> Option<Event> {
-        let (lexicon, after) = (self.lexicon.as_deref()?, self.record.board().with(tiles));
-        let inferred = self.record.standing().flat_map(|(_, laid, _)| {
-            laid.tiles
-                .iter()
-                .filter(|(square, tile)| tile.blank && !laid.typed.contains(square))
-                .map(|(&square, _)| square)
-        });
+    pub fn rename_blank(&self, tiles: &Tiles) -> Option<Event> {
+        let lexicon = self.lexicon?;
         let fits = |board: &Board, square| board.words_at(square).all(|word| lexicon.contains(&word));
-        let renamed = |square| {
-            let mut board = after.with([(&square, &Tile::new(BLANK))]);
-            advise::name_blanks(&mut board, Some(lexicon), &self.record.language);
-            self.relettered(square, board[square].filter(|_| fits(&board, square))?, false).ok()
-        };
-        inferred.filter(|&square| !fits(&after, square)).find_map(renamed)
+        let after = self.game.board().with(tiles);
+        for standing in self.game.standing() {
+            for (&square, tile) in &standing.logged.tiles {
+                if !tile.blank || standing.logged.typed.contains(&square) || fits(&after, square) {
+                    continue;
+                }
+                let mut renamed = after.clone();
+                renamed[square] = Some(Tile::new(BLANK));
+                suggest::name_blanks(&mut renamed, Some(lexicon), &self.game.language);
+                if fits(&renamed, square)
+                    && let Some(tile) = renamed[square]
+                    && let Ok(amendment) = self.replace_tile(square, tile, Source::Inferred)
+                {
+                    return Some(amendment);
+                }
+            }
+        }
+        None
     }
 }

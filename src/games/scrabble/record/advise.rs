@@ -1,111 +1,91 @@
-//! Ranks the plays for a rack.
+//! Gives a hint whenever the rack or the board changes.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
+use anyhow::Result;
 
-use super::Record;
-use crate::games;
+use super::history::ScrabbleRecord;
+use crate::games::Adviser;
 use crate::games::scrabble::follow::event::Event;
+use crate::games::scrabble::follow::state::GameState;
 use crate::games::scrabble::options::Rank;
-use crate::games::scrabble::rules::board::{BLANK, Board, Tile};
-use crate::games::scrabble::rules::generate::{self, Found};
+use crate::games::scrabble::rules::board::Board;
 use crate::games::scrabble::rules::language::Language;
 use crate::games::scrabble::rules::lexicon::Lexicon;
-use crate::games::scrabble::rules::rack;
+use crate::games::scrabble::rules::suggest::{self, Suggestion, TOP_PLAYS};
+use crate::games::scrabble::rules::word_list;
 
-/// How many plays a hint holds by each ranking.
-pub const TOP: usize = 10;
-
-#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
-pub struct Suggestion {
-    pub at: String,
-    pub word: String,
-    pub score: i32,
-    pub leave: String,
-    /// The score plus the worth of the leave.
-    pub equity: f64,
+/// What a hint depends on.
+#[derive(PartialEq)]
+struct Position {
+    board: Board,
+    rack: String,
+    accepted_words: usize,
 }
 
-impl Suggestion {
-    pub fn line(&self) -> String {
-        let keeps = if self.leave.is_empty() { String::new() } else { format!(", keeps {}", self.leave) };
-        format!("{} {} {}{keeps}", self.at, self.word, self.score)
-    }
+/// A word list, and what it was read for.
+struct LoadedList {
+    lexicon: Lexicon,
+    language: Arc<Language>,
+    accepted_words: usize,
 }
 
-pub fn suggestions(board: &Board, rack: &str, lexicon: &Lexicon, language: &Language) -> Vec<Suggestion> {
-    let total: Option<usize> = language.tiles.keys().map(|tile| language.count(tile.face())).sum();
-    // With nothing left to draw, a tile that is kept only counts against its holder.
-    let is_ending = total.is_some_and(|total| board.tiles().count() + 2 * crate::games::scrabble::rules::RACK >= total);
-    let suggestion = |Found { start, way, word, score }: Found| {
-        let laid = start.onwards(way).zip(&word).filter(|(square, _)| board[*square].is_none());
-        let leave = rack::without(rack, laid.map(|(_, tile)| tile.face())).unwrap_or_default();
-        let stuck = || -2.0 * leave.chars().map(|face| language.value(face)).sum::<i32>() as f32;
-        let worth = if is_ending { stuck() } else { rack::worth(&leave, language) };
-        let equity = (10.0 * (f64::from(score) + f64::from(worth))).round() / 10.0;
-        Suggestion { at: start.heading(way), word: word.into_iter().map(Tile::written).collect(), score, leave, equity }
-    };
-    generate::plays(board, rack, lexicon, language).into_iter().map(suggestion).collect()
-}
-
-pub fn rank(plays: &mut [Suggestion], rank: Rank) {
-    plays.sort_by(|a, b| {
-        let (by_score, by_equity) = (b.score.cmp(&a.score), b.equity.total_cmp(&a.equity));
-        if rank == Rank::Score { by_score.then(by_equity) } else { by_equity.then(by_score) }
-    });
-}
-
-pub fn no_list(language: &Language) -> String {
-    format!("There is no built-in word list for {}: name one with --lexicon", language.name)
-}
-
-/// Gives each blank with no letter the one that makes most of its words good.
-pub fn name_blanks(board: &mut Board, lexicon: Option<&Lexicon>, language: &Language) {
-    let nameless = Vec::from_iter(board.tiles().filter(|(_, tile)| tile.letter == BLANK));
-    for (square, _) in nameless {
-        let mut unlisted = |letter: &char| {
-            board[square] = Some(Tile { letter: *letter, blank: true });
-            board.words_at(square).filter(|word| lexicon.is_some_and(|list| !list.contains(word))).count()
-        };
-        let letter = language.commonest().into_iter().min_by_key(|letter| unlisted(letter)).unwrap_or(BLANK);
-        board[square] = Some(Tile { letter, blank: true });
-    }
-}
-
-pub struct Adviser {
+pub struct ScrabbleAdviser {
     file: Option<PathBuf>,
     rank: Rank,
-    /// With the language and the number of accepted words that it was read for.
-    lexicon: Option<(Lexicon, (Arc<Language>, usize))>,
-    last_asked: Option<(Board, String, usize)>,
+    list: Option<LoadedList>,
+    last_position: Option<Position>,
 }
 
-impl Adviser {
+impl ScrabbleAdviser {
     pub fn new(file: Option<PathBuf>, rank: Rank) -> Self {
-        Self { file, rank, lexicon: None, last_asked: None }
+        Self { file, rank, list: None, last_position: None }
+    }
+
+    /// The list is read when it is first needed, and again when the language or the accepted words have changed.
+    fn lexicon(&mut self, game: &GameState) -> Result<&Lexicon> {
+        let accepted_words = game.accepted.len();
+        let list = match self.list.take() {
+            Some(list) if list.language == game.language && list.accepted_words == accepted_words => list,
+            _ => {
+                let lexicon = word_list::require(self.file.as_deref(), &game.language)?;
+                LoadedList { lexicon, language: game.language.clone(), accepted_words }
+            }
+        };
+        Ok(&self.list.insert(list).lexicon)
     }
 }
 
-impl games::Adviser<Record, Event> for Adviser {
-    fn advise(&mut self, record: &Record) -> Result<Option<Event>> {
-        let asked = record.rack.clone().map(|rack| (record.board(), rack, record.accepted.len()));
-        let is_new = std::mem::replace(&mut self.last_asked, asked.clone()) != asked;
-        let Some((board, rack, accepted)) = asked.filter(|_| is_new) else { return Ok(None) };
-        let (language, edition) = (&record.language, (record.language.clone(), accepted));
-        let lexicon = match self.lexicon.take().filter(|(_, known)| *known == edition) {
-            Some((lexicon, _)) => lexicon,
-            None => Lexicon::open(self.file.as_deref(), language)?.with_context(|| no_list(language))?,
+impl Adviser<ScrabbleRecord, Event> for ScrabbleAdviser {
+    fn advise(&mut self, record: &ScrabbleRecord) -> Result<Option<Event>> {
+        let game = &record.game;
+        let Some(rack) = &game.rack else {
+            self.last_position = None;
+            return Ok(None);
         };
-        let (mut all, mut plays) = (suggestions(&board, &rack, &lexicon, language), Vec::new());
-        self.lexicon = Some((lexicon, edition));
-        for ranking in [Rank::Score, Rank::Leave] {
-            rank(&mut all, ranking);
-            plays.extend(Vec::from_iter(all.iter().take(TOP).filter(|play| !plays.contains(*play)).cloned()));
+        let board = game.board();
+        let position = Position { board: board.clone(), rack: rack.clone(), accepted_words: game.accepted.len() };
+        if self.last_position.as_ref() == Some(&position) {
+            return Ok(None);
         }
-        rank(&mut plays, self.rank);
-        Ok(Some(Event::Hint { rack, rows: board.rows(), plays }))
+        self.last_position = Some(position);
+        let mut plays = best_by_each_ranking(suggest::plays(&board, rack, self.lexicon(game)?, &game.language));
+        suggest::sort(&mut plays, self.rank);
+        Ok(Some(Event::Hint { rack: rack.clone(), rows: board.rows(), plays }))
     }
+}
+
+/// A hint holds both, so that the window can change the ranking without asking again.
+fn best_by_each_ranking(mut all: Vec<Suggestion>) -> Vec<Suggestion> {
+    let mut best = Vec::new();
+    for rank in [Rank::Score, Rank::Leave] {
+        suggest::sort(&mut all, rank);
+        for play in all.iter().take(TOP_PLAYS) {
+            if !best.contains(play) {
+                best.push(play.clone());
+            }
+        }
+    }
+    best
 }

@@ -1,127 +1,157 @@
 //! Writes a game as GCG, within what the parsers of Macondo and Quackle take.
 
-use std::fmt::Write;
+use super::describe;
+use crate::games::scrabble::follow::state::{Action, GameState};
+use crate::games::scrabble::rules::board::Board;
+use crate::games::scrabble::rules::language::Language;
+use crate::games::scrabble::rules::play::Play;
+use crate::games::scrabble::rules::tile::BLANK;
 
-use super::{Action, Record};
-use crate::games::scrabble::rules::Play;
-use crate::games::scrabble::rules::board::{Board, Tile};
+#[derive(Clone, Copy)]
+pub enum Racks {
+    AsTyped,
+    /// Every turn is written as if no rack had been typed, so that not even its length or its presence shows.
+    Withheld,
+}
 
-const UNSEEN_RACK: &str = "#note The rack was not seen: these tiles stand in for it.\n";
+/// Points, and which way they count. A withdrawn play of no points is still written with a minus.
+enum Points {
+    Won(i32),
+    Lost(i32),
+}
 
 struct Writer<'a> {
-    record: &'a Record,
-    nicks: Vec<String>,
+    game: &'a GameState,
+    nicknames: Vec<String>,
     totals: Vec<i32>,
     text: String,
 }
 
-pub fn write(record: &Record) -> String {
-    if record.turns.is_empty() {
-        return String::new();
-    }
-    let (players, text) = (record.players.len(), "#character-encoding UTF-8\n".into());
-    let mut writer = Writer { record, nicks: nicks(&record.players), totals: vec![0; players], text };
-    for (number, (nick, name)) in (1..).zip(writer.nicks.iter().zip(&record.players)) {
-        let _ = writeln!(writer.text, "#player{number} {nick} {name}");
-    }
-    if record.language.name != "English" {
-        let _ = writeln!(writer.text, "#tile-distribution {}", record.language.name.to_lowercase());
-    }
-    let mut next = 0;
-    for (number, turn) in (1..).zip(&record.turns) {
-        let board = record.board_before(number);
-        // Quackle goes by the order of lines and not by their names.
-        for skipped in (next..).map(|player| player % players).take_while(|&player| player != turn.player) {
-            writer.idle(skipped, None, 0, &board);
+pub fn write(game: &GameState, racks: Racks) -> String {
+    let players = game.players.len();
+    let mut writer =
+        Writer { game, nicknames: nicknames(&game.players), totals: vec![0; players], text: String::new() };
+    writer.header();
+    let mut next_player = 0;
+    for (number, turn) in (1..).zip(&game.turns) {
+        let board = game.board_before(number);
+        // Quackle goes by the order of lines and not by their names, so a player who was skipped must pass.
+        while next_player != turn.player {
+            writer.pass_or_exchange(next_player, None, 0, &board);
+            next_player = (next_player + 1) % players;
         }
-        next = turn.player + 1;
+        next_player = (turn.player + 1) % players;
+
+        let rack = match racks {
+            Racks::AsTyped => turn.rack.as_deref(),
+            Racks::Withheld => None,
+        };
         match &turn.action {
-            Action::Pass => writer.idle(turn.player, turn.rack.as_deref(), 0, &board),
-            Action::Exchange(count) => writer.idle(turn.player, turn.rack.as_deref(), *count, &board),
-            Action::Play { play, withdrawn, .. } => writer.play(turn.player, turn.rack.clone(), play, *withdrawn),
+            Action::Pass => writer.pass_or_exchange(turn.player, rack, 0, &board),
+            Action::Exchange(count) => writer.pass_or_exchange(turn.player, rack, *count, &board),
+            Action::Play { play, is_withdrawn, .. } => {
+                let rack = rack.map_or_else(|| faces_played(play), String::from);
+                let score = play.score(&game.language);
+                writer.turn(
+                    turn.player,
+                    &format!("{rack} {} {}", play.coordinates(), play.dotted()),
+                    Points::Won(score),
+                );
+                if *is_withdrawn {
+                    writer.turn(turn.player, &format!("{rack} --"), Points::Lost(score));
+                }
+            }
         }
-        if let doubts @ [_, ..] = record.doubts(turn).as_slice() {
-            let _ = writeln!(writer.text, "#note Check: {}", doubts.join("; "));
+        let doubts = describe::doubts(game, turn);
+        if !doubts.is_empty() {
+            writer.line(&format!("#note Check: {}", doubts.join("; ")));
         }
     }
-    record.last_racks.iter().for_each(|racks| writer.end(racks));
+    if let Some(final_racks) = &game.final_racks {
+        writer.end(final_racks);
+    }
     writer.text
 }
 
 impl Writer<'_> {
-    fn line(&mut self, player: usize, what: &str, sign: char, points: i32) {
-        self.totals[player] += if sign == '-' { -points } else { points };
-        let _ = writeln!(self.text, ">{}: {what} {sign}{points} {}", self.nicks[player], self.totals[player]);
+    fn line(&mut self, line: &str) {
+        self.text += line;
+        self.text.push('\n');
     }
 
-    fn play(&mut self, player: usize, rack: Option<String>, play: &Play, withdrawn: bool) {
-        let mut faces: Vec<char> = play.tiles.values().copied().map(Tile::face).collect();
-        faces.sort_unstable();
-        let (rack, score) = (rack.unwrap_or(String::from_iter(faces)), play.score(&self.record.language));
-        self.line(player, &format!("{rack} {} {}", play.heading(), play.dotted()), '+', score);
-        if withdrawn {
-            self.line(player, &format!("{rack} --"), '-', score);
+    fn header(&mut self) {
+        let game = self.game;
+        self.line("#character-encoding UTF-8");
+        for (player, name) in game.players.iter().enumerate() {
+            self.line(&format!("#player{} {} {name}", player + 1, self.nicknames[player]));
+        }
+        if game.language.name != "English" {
+            self.line(&format!("#tile-distribution {}", game.language.name.to_lowercase()));
         }
     }
 
-    /// A pass, or an exchange of so many tiles. Macondo wants a rack, and draws it from the tiles not yet played.
-    fn idle(&mut self, player: usize, rack: Option<&str>, exchanged: usize, board: &Board) {
-        let language = &self.record.language;
-        let unplayed =
-            language.commonest().into_iter().chain([crate::games::scrabble::rules::board::BLANK]).flat_map(|face| {
-                let played = board.tiles().filter(|(_, tile)| tile.face() == face).count();
-                std::iter::repeat_n(face, language.count(face).map_or(1, |count| count.saturating_sub(played)))
-            });
-        let stand_in: String = unplayed.chain(language.letters()).take(exchanged.max(1)).collect();
+    fn turn(&mut self, player: usize, what: &str, points: Points) {
+        let (written, change) = match points {
+            Points::Won(points) => (format!("+{points}"), points),
+            Points::Lost(points) => (format!("-{points}"), -points),
+        };
+        self.totals[player] += change;
+        self.line(&format!(">{}: {what} {written} {}", self.nicknames[player], self.totals[player]));
+    }
+
+    /// A pass exchanges no tiles.
+    fn pass_or_exchange(&mut self, player: usize, rack: Option<&str>, exchanged: usize, board: &Board) {
         let count = if exchanged > 0 { exchanged.to_string() } else { String::new() };
-        self.line(player, &format!("{} -{count}", rack.unwrap_or(&stand_in)), '+', 0);
-        self.text.extend(rack.is_none().then_some(UNSEEN_RACK));
+        let written = rack.map_or_else(|| stand_in_rack(exchanged.max(1), board, &self.game.language), String::from);
+        self.turn(player, &format!("{written} -{count}"), Points::Won(0));
+        if rack.is_none() {
+            self.line("#note The rack was not seen: these tiles stand in for it.");
+        }
     }
 
     fn end(&mut self, racks: &[String]) {
-        if let Some(out) = racks.iter().position(String::is_empty) {
-            self.line(out, &format!("({})", racks.concat()), '+', self.record.adjustment(out));
+        if let Some(went_out) = racks.iter().position(String::is_empty) {
+            self.turn(went_out, &format!("({})", racks.concat()), Points::Won(self.game.adjustment(went_out)));
         }
-        for (player, rack) in racks.iter().enumerate().filter(|(player, _)| self.record.adjustment(*player) < 0) {
-            self.line(player, &format!("{rack} ({rack})"), '-', -self.record.adjustment(player));
+        for (player, rack) in racks.iter().enumerate() {
+            let adjustment = self.game.adjustment(player);
+            if adjustment < 0 {
+                self.turn(player, &format!("{rack} ({rack})"), Points::Lost(-adjustment));
+            }
         }
     }
+}
+
+fn faces_played(play: &Play) -> String {
+    let mut faces: Vec<char> = play.tiles.values().map(|tile| tile.face()).collect();
+    faces.sort_unstable();
+    faces.into_iter().collect()
+}
+
+/// Macondo wants a rack for every turn, and draws it from the tiles not yet played. This one follows from the board
+/// alone, so it gives nothing away.
+fn stand_in_rack(length: usize, board: &Board, language: &Language) -> String {
+    let mut unplayed = Vec::new();
+    for face in language.commonest().into_iter().chain([BLANK]) {
+        let played = board.tiles().filter(|(_, tile)| tile.face() == face).count();
+        let left = language.count(face).map_or(1, |count| count.saturating_sub(played));
+        unplayed.extend(std::iter::repeat_n(face, left));
+    }
+    unplayed.into_iter().chain(language.letters()).take(length).collect()
 }
 
 /// One word for each player, and no two alike.
-fn nicks(names: &[String]) -> Vec<String> {
-    let words = Vec::from_iter(names.iter().map(|name| name.replace(|letter: char| !letter.is_alphanumeric(), "_")));
+fn nicknames(names: &[String]) -> Vec<String> {
+    let words: Vec<String> =
+        names.iter().map(|name| name.replace(|letter: char| !letter.is_alphanumeric(), "_")).collect();
     let all_differ = words.iter().enumerate().all(|(index, word)| !word.is_empty() && !words[..index].contains(word));
-    (1..).zip(words).map(|(number, word)| if all_differ { word } else { format!("{word}_{number}") }).collect()
+    if all_differ { words } else { (1..).zip(words).map(|(number, word)| format!("{word}_{number}")).collect() }
 }
 
 #[cfg(test)]
-pub mod tests {
+mod tests {
     use super::*;
-    use crate::games::scrabble::rules;
-    use crate::games::scrabble::rules::language::Language;
-
-    /// Replays a GCG, holds each play's score and each total to what the file says, and counts the plays.
-    pub fn rescored(gcg: &str, language: &Language) -> usize {
-        let (mut boards, mut totals, mut plays) = (vec![Board::default()], std::collections::HashMap::new(), 0);
-        for line in gcg.lines().filter(|line| line.starts_with('>')) {
-            let fields: Vec<&str> = line.split_whitespace().collect();
-            let [total, points] = [1, 2].map(|back| fields[fields.len() - back].parse::<i32>().unwrap());
-            assert_eq!(*totals.entry(fields[0]).and_modify(|sum| *sum += points).or_insert(points), total, "{line}");
-            match fields[..] {
-                [_, _, "--", ..] => drop(boards.pop()),
-                [_, _, heading, word, _, _] => {
-                    let board = boards.last().unwrap();
-                    let play = Play::new(board, rules::laid(board, heading, word).unwrap()).unwrap();
-                    assert_eq!(play.score(language), points, "{line}");
-                    boards.push(play.after);
-                    plays += 1;
-                }
-                _ => {}
-            }
-        }
-        plays
-    }
+    use crate::games::scrabble::testing::rescored;
 
     #[test]
     #[ignore = "needs a folder of real records, named by GCG_FOLDER"]

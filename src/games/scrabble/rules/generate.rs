@@ -2,124 +2,152 @@
 
 use glam::IVec2;
 
-use super::board::{ACROSS, BLANK, Board, DOWN, SIDE, Square, Tile};
+use super::board::Board;
 use super::language::{Language, MOST_LETTERS};
 use super::lexicon::{Lexicon, Node};
-use super::{BINGO, RACK};
+use super::play::BINGO;
+use super::rack::RACK_SIZE;
+use super::square::{ACROSS, DOWN, Premium, SIDE, Square, crosswise};
+use super::tile::{BLANK, Tile};
 
-pub struct Found {
+/// A set of letters has one bit for each letter's code.
+const ANY_LETTER: u64 = !0;
+/// The blank's code, after those of all letters.
+const BLANK_CODE: usize = MOST_LETTERS;
+
+pub struct LegalPlay {
     pub start: Square,
-    pub way: IVec2,
+    pub direction: IVec2,
     /// With the tiles that were there before.
     pub word: Vec<Tile>,
     pub score: i32,
 }
 
-#[derive(Clone, Copy, Default)]
+/// A square of the line that is being searched.
+#[derive(Clone, Copy)]
 struct Cell {
     tile: Option<Tile>,
     is_anchor: bool,
-    /// The letters that make a word the other way, or no word at all.
+    /// The letters that make a good word the other way, or no word at all.
     allowed: u64,
-    /// The value of the tiles that such a word would have.
+    /// The value of the other tiles in that word, if there is one.
     crossing: Option<i32>,
-    premium: (i32, i32),
+    premium: Premium,
+}
+
+impl Cell {
+    const OFF_THE_BOARD: Self =
+        Self { tile: None, is_anchor: false, allowed: 0, crossing: None, premium: Premium::NONE };
 }
 
 struct Search<'a> {
     lexicon: &'a Lexicon,
     language: &'a Language,
-    /// How many of each code are left. Blanks come last.
-    rack: [u8; MOST_LETTERS + 1],
+    /// How many tiles of each code are left.
+    rack: [u8; BLANK_CODE + 1],
+    /// The letters of the whole rack.
     held: u64,
-    first: Square,
-    way: IVec2,
+    line_start: Square,
+    direction: IVec2,
     line: [Cell; SIDE],
+    /// The place in the line that the word must cover.
     anchor: usize,
     word: Vec<Tile>,
-    found: Vec<Found>,
+    found: Vec<LegalPlay>,
 }
 
 /// A single tile that makes two words is given once, across.
-pub fn plays(board: &Board, rack: &str, lexicon: &Lexicon, language: &Language) -> Vec<Found> {
+pub fn plays(board: &Board, rack: &str, lexicon: &Lexicon, language: &Language) -> Vec<LegalPlay> {
     let mut search = Search {
         lexicon,
         language,
-        rack: [0; MOST_LETTERS + 1],
+        rack: [0; BLANK_CODE + 1],
         held: 0,
-        first: Square(0),
-        way: ACROSS,
-        line: Default::default(),
+        line_start: Square(0),
+        direction: ACROSS,
+        line: [Cell::OFF_THE_BOARD; SIDE],
         anchor: 0,
         word: Vec::new(),
         found: Vec::new(),
     };
-    for code in
-        rack.chars().filter_map(|face| if face == BLANK { Some(MOST_LETTERS as u8) } else { lexicon.code(face) })
-    {
-        search.rack[usize::from(code)] += 1;
+    let code_of = |face| if face == BLANK { Some(BLANK_CODE) } else { lexicon.code(face).map(usize::from) };
+    for code in rack.chars().filter_map(code_of) {
+        search.rack[code] += 1;
         search.held |= 1 << code;
     }
-    for way in [ACROSS, DOWN] {
-        for first in Square(0).onwards(IVec2::ONE - way) {
-            (search.first, search.way) = (first, way);
-            for (place, square) in first.onwards(way).enumerate() {
-                search.line[place] = search.cell(board, square);
-            }
-            (0..SIDE).for_each(|place| search.start(place));
+    for direction in [ACROSS, DOWN] {
+        for line_start in Square(0).onwards(crosswise(direction)) {
+            search.search_line(board, line_start, direction);
         }
     }
     search.found
 }
 
 impl Search<'_> {
+    fn search_line(&mut self, board: &Board, start: Square, direction: IVec2) {
+        self.line_start = start;
+        self.direction = direction;
+        for (place, square) in start.onwards(direction).enumerate() {
+            self.line[place] = self.cell(board, square);
+        }
+        for place in 0..SIDE {
+            if self.line[place].is_anchor && self.playable(self.line[place].allowed) != 0 {
+                self.search_anchor(place);
+            }
+        }
+    }
+
     fn cell(&self, board: &Board, square: Square) -> Cell {
         let is_anchor = board.is_anchor(square);
-        let mut cell = Cell { tile: board[square], is_anchor, allowed: !0, crossing: None, premium: square.premium() };
-        let run = if is_anchor { board.run(square, IVec2::ONE - self.way) } else { Vec::new() };
+        let mut cell =
+            Cell { tile: board[square], is_anchor, allowed: ANY_LETTER, crossing: None, premium: square.premium() };
+        let run = if is_anchor { board.run(square, crosswise(self.direction)) } else { Vec::new() };
         if run.len() > 1 {
             let (before, after) = run.split_at(run.partition_point(|&other| other < square));
-            let (head, tail) = (self.lexicon.walk(self.lexicon.root(), &board.word(before)), board.word(after));
-            let end = |code: u8| self.lexicon.walk(self.lexicon.child(head?, code)?, &tail);
-            let fitting = codes(head.map_or(0, Node::letters)).filter(|&code| end(code).is_some_and(Node::ends_a_word));
-            cell.allowed = fitting.map(|code| 1 << code).sum();
+            cell.allowed = self.letters_between(&board.word(before), &board.word(after));
             cell.crossing = Some(run.iter().filter_map(|&other| board[other]).map(|tile| self.value(tile)).sum());
         }
         cell
+    }
+
+    /// The letters that join a head and a tail into a word.
+    fn letters_between(&self, head: &str, tail: &str) -> u64 {
+        let Some(node) = self.lexicon.walk(self.lexicon.root(), head) else { return 0 };
+        let end = |code: u8| self.lexicon.walk(self.lexicon.child(node, code)?, tail);
+        codes(node.letters()).filter(|&code| end(code).is_some_and(Node::ends_a_word)).map(|code| 1 << code).sum()
     }
 
     fn value(&self, tile: Tile) -> i32 {
         self.language.value(tile.face())
     }
 
-    fn start(&mut self, anchor: usize) {
-        if !self.line[anchor].is_anchor || self.playable(self.line[anchor].allowed) == 0 {
-            return;
-        }
+    fn search_anchor(&mut self, anchor: usize) {
         let before = || self.line[..anchor].iter().rev();
+        // A word that reached an earlier anchor has been found from there.
         let room = before().take_while(|cell| cell.tile.is_none() && !cell.is_anchor).count();
-        (self.anchor, self.word) = (anchor, before().map_while(|cell| cell.tile).collect());
+        self.word = before().map_while(|cell| cell.tile).collect();
         self.word.reverse();
+        self.anchor = anchor;
         let letters: String = self.word.iter().map(|tile| tile.letter).collect();
         if let Some(node) = self.lexicon.walk(self.lexicon.root(), &letters) {
-            self.lead_in(node, room.min(RACK - 1));
+            self.extend_left(node, room.min(RACK_SIZE - 1));
         }
     }
 
     /// Tries each beginning that fits in the free squares before the anchor.
-    fn lead_in(&mut self, node: Node, room: usize) {
-        self.extend(node, self.anchor);
+    fn extend_left(&mut self, node: Node, room: usize) {
+        self.extend_right(node, self.anchor);
         if room > 0 {
-            self.with_each_tile(node, !0, &|search, child| search.lead_in(child, room - 1));
+            self.with_each_tile(node, ANY_LETTER, &|search, child| search.extend_left(child, room - 1));
         }
     }
 
-    fn extend(&mut self, node: Node, place: usize) {
-        let cell = self.line.get(place).copied().unwrap_or_default();
+    fn extend_right(&mut self, node: Node, place: usize) {
+        let cell = self.line.get(place).copied().unwrap_or(Cell::OFF_THE_BOARD);
         if let Some(tile) = cell.tile {
             if let Some(child) = self.lexicon.code(tile.letter).and_then(|code| self.lexicon.child(node, code)) {
                 self.word.push(tile);
-                self.extend(child, place + 1);
+                self.extend_right(child, place + 1);
                 self.word.pop();
             }
             return;
@@ -127,21 +155,22 @@ impl Search<'_> {
         if node.ends_a_word() && place > self.anchor {
             self.keep(place);
         }
-        self.with_each_tile(node, cell.allowed, &|search, child| search.extend(child, place + 1));
+        self.with_each_tile(node, cell.allowed, &|search, child| search.extend_right(child, place + 1));
     }
 
     fn playable(&self, letters: u64) -> u64 {
-        if self.rack[MOST_LETTERS] > 0 { letters } else { letters & self.held }
+        if self.rack[BLANK_CODE] > 0 { letters } else { letters & self.held }
     }
 
+    /// Moves each tile that can come next from the rack to the word, calls `then`, and puts it back.
     fn with_each_tile(&mut self, node: Node, allowed: u64, then: &impl Fn(&mut Self, Node)) {
         for code in codes(self.playable(node.letters() & allowed)) {
             let Some(child) = self.lexicon.child(node, code) else { continue };
-            for slot in [code.into(), MOST_LETTERS] {
+            let letter = self.lexicon.alphabet[usize::from(code)];
+            for slot in [code.into(), BLANK_CODE] {
                 if self.rack[slot] > 0 {
                     self.rack[slot] -= 1;
-                    self.word
-                        .push(Tile { letter: self.lexicon.alphabet[usize::from(code)], blank: slot == MOST_LETTERS });
+                    self.word.push(Tile { letter, blank: slot == BLANK_CODE });
                     then(self, child);
                     self.word.pop();
                     self.rack[slot] += 1;
@@ -150,26 +179,37 @@ impl Search<'_> {
         }
     }
 
+    /// Scores the word, which stops just before `end`, and adds it to those found.
     fn keep(&mut self, end: usize) {
         let begin = end - self.word.len();
-        let (mut sum, mut times, mut crossings, mut laid) = (0, 1, 0, 0);
+        let mut sum = 0;
+        let mut times = 1;
+        let mut crossings = 0;
+        let mut laid = 0;
         for (cell, &tile) in self.line[begin..end].iter().zip(&self.word) {
-            let (letter, word) = if cell.tile.is_none() { cell.premium } else { (1, 1) };
-            (sum, times) = (sum + letter * self.value(tile), times * word);
-            crossings += cell.crossing.map_or(0, |others| (others + letter * self.value(tile)) * word);
+            let premium = if cell.tile.is_none() { cell.premium } else { Premium::NONE };
+            let points = premium.letter * self.value(tile);
+            sum += points;
+            times *= premium.word;
+            crossings += cell.crossing.map_or(0, |others| (others + points) * premium.word);
             laid += usize::from(cell.tile.is_none());
         }
-        let is_repeat = self.way == DOWN && laid == 1 && self.line[self.anchor].crossing.is_some();
-        if let Some(start) = self.first.step(self.way * begin as i32).filter(|_| !is_repeat) {
-            let score = sum * times + crossings + BINGO * i32::from(laid == RACK);
-            self.found.push(Found { start, way: self.way, word: self.word.clone(), score });
+        let was_found_across = self.direction == DOWN && laid == 1 && self.line[self.anchor].crossing.is_some();
+        if !was_found_across && let Some(start) = self.line_start.step(self.direction * begin as i32) {
+            let bonus = if laid == RACK_SIZE { BINGO } else { 0 };
+            let score = sum * times + crossings + bonus;
+            self.found.push(LegalPlay { start, direction: self.direction, word: self.word.clone(), score });
         }
     }
 }
 
+/// The codes of a set of letters, in order.
 fn codes(mut bits: u64) -> impl Iterator<Item = u8> {
     std::iter::from_fn(move || {
-        let code = (bits != 0).then_some(bits.trailing_zeros() as u8)?;
+        if bits == 0 {
+            return None;
+        }
+        let code = bits.trailing_zeros() as u8;
         bits &= bits - 1;
         Some(code)
     })
@@ -179,16 +219,17 @@ fn codes(mut bits: u64) -> impl Iterator<Item = u8> {
 mod tests {
     use std::collections::{BTreeSet, HashSet};
 
-    use super::super::rack;
     use super::*;
-    use crate::games::scrabble::rules::{self, Play, Tiles};
+    use crate::games::scrabble::rules::board::Tiles;
+    use crate::games::scrabble::rules::play::{self, Play};
+    use crate::games::scrabble::rules::rack;
 
     /// Tries every word on every square, with every choice of blanks, and asks the rules.
     fn brute_force(board: &Board, rack: &str, words: &HashSet<String>, language: &Language) -> BTreeSet<(Tiles, i32)> {
         let mut legal = BTreeSet::new();
-        for (start, way) in Square::all().flat_map(|start| [(start, ACROSS), (start, DOWN)]) {
+        for (start, direction) in Square::all().flat_map(|start| [(start, ACROSS), (start, DOWN)]) {
             for word in words {
-                let Ok(tiles) = rules::laid(board, &start.heading(way), word) else { continue };
+                let Ok(tiles) = play::tiles_for(board, &start.coordinates(direction), word) else { continue };
                 if !tiles.keys().any(|&square| board.is_anchor(square)) {
                     continue;
                 }
@@ -211,9 +252,12 @@ mod tests {
 
     #[test]
     fn agrees_with_brute_force() {
-        let (mut random, mut compared, mut bingos) = (fastrand::Rng::with_seed(5), 0, 0);
+        let mut random = fastrand::Rng::with_seed(5);
+        let mut compared = 0;
+        let mut bingos = 0;
         for (code, letters) in [("en", "AEQST"), ("pl", "AŁŹŻ"), ("de", "ÄENZ")] {
-            let (language, letters) = (Language::named(code.as_ref()).unwrap(), Vec::from_iter(letters.chars()));
+            let language = Language::named(code.as_ref()).unwrap();
+            let letters: Vec<char> = letters.chars().collect();
             let mut draw = |lengths: std::ops::Range<usize>, blanks: f32| -> String {
                 let length = random.usize(lengths);
                 (0..length)
@@ -221,18 +265,19 @@ mod tests {
                     .collect()
             };
             let words: HashSet<String> = (0..90).map(|index| draw(2..4 + index / 14, 0.0)).collect();
-            let (lexicon, mut board) = (Lexicon::new(words.iter().map(String::as_str), &language), Board::default());
+            let lexicon = Lexicon::new(words.iter().map(String::as_str), &language);
+            let mut board = Board::default();
             for _ in 0..14 {
                 let rack = format!("{}{}", draw(4..6, 0.0), draw(2..3, 0.4));
-                let tiles = |found: &Found| {
+                let tiles = |found: &LegalPlay| {
                     let word: String = found.word.iter().map(|tile| tile.written()).collect();
-                    (rules::laid(&board, &found.start.heading(found.way), &word).unwrap(), found.score)
+                    (play::tiles_for(&board, &found.start.coordinates(found.direction), &word).unwrap(), found.score)
                 };
                 let mut generated: Vec<_> = plays(&board, &rack, &lexicon, &language).iter().map(tiles).collect();
                 generated.sort();
                 assert_eq!(generated, Vec::from_iter(brute_force(&board, &rack, &words, &language)), "{rack}");
                 compared += generated.len();
-                bingos += generated.iter().filter(|play| play.0.len() == RACK).count();
+                bingos += generated.iter().filter(|play| play.0.len() == RACK_SIZE).count();
                 board = generated.iter().max_by_key(|play| play.1).map_or(board.clone(), |play| board.with(&play.0));
             }
         }

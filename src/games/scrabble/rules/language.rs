@@ -7,12 +7,17 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use super::board::{BLANK, Tile};
-use crate::games::scrabble::see::read;
+use super::letters;
+use super::tile::{BLANK, Tile};
 use crate::text;
 
+/// The newest format of file that can be read.
 const FORMAT: u32 = 1;
-/// One bit each, with the blank.
+/// A list of tiles is tiny, so a larger file is the wrong file.
+const MOST_MEGABYTES: u64 = 1;
+/// In points. No tile is worth this much to keep, and the limit keeps sums finite.
+const MOST_WORTH: f32 = 1000.0;
+/// The search for plays gives each letter, and the blank, one bit of 64.
 pub const MOST_LETTERS: usize = 63;
 const BUILT_IN: [(&str, &str); 5] = [
     ("en", include_str!("../../../../calibration/languages/en.txt")),
@@ -26,12 +31,13 @@ const BUILT_IN: [(&str, &str); 5] = [
 pub struct Language {
     pub name: String,
     /// By face, the blank among them.
-    pub tiles: BTreeMap<Tile, Kind>,
+    pub tiles: BTreeMap<Tile, TileKind>,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug, Default, Serialize, Deserialize)]
-pub struct Kind {
+pub struct TileKind {
     pub value: u8,
+    /// How many the bag holds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<u8>,
     /// The points that keeping it on the rack is worth.
@@ -56,13 +62,14 @@ impl Language {
         }
         let codes = BUILT_IN.map(|(code, _)| code).join(", ");
         ensure!(name.exists(), "there is no language {}: give one of {codes}, or a file of your own", name.display());
-        Self::parse(&text::read(name, 1)?).with_context(|| name.display().to_string())
+        Self::parse(&text::read(name, MOST_MEGABYTES)?).with_context(|| name.display().to_string())
     }
 
     fn parse(file: &str) -> Result<Self> {
         let mut language = Self { name: "Custom".into(), tiles: BTreeMap::new() };
-        for (number, line) in (1..).zip(file.nfc().collect::<String>().replace("\r\n", "\n").split(['\n', '\r'])) {
-            language.take(line).map_err(|fault| anyhow!("line {number}: {fault}"))?;
+        let file = file.nfc().collect::<String>().replace("\r\n", "\n");
+        for (number, line) in (1..).zip(file.split(['\n', '\r'])) {
+            language.parse_line(line).map_err(|fault| anyhow!("line {number}: {fault}"))?;
         }
         language.tiles.entry(Tile::new(BLANK)).or_default();
         let fits = (2..=MOST_LETTERS).contains(&language.letters().count());
@@ -70,7 +77,7 @@ impl Language {
         Ok(language)
     }
 
-    fn take(&mut self, line: &str) -> Result<()> {
+    fn parse_line(&mut self, line: &str) -> Result<()> {
         let line = line.split('#').next().unwrap_or_default();
         let is_separator = |letter: char| letter.is_whitespace() || ",;=:\"".contains(letter);
         let fields: Vec<&str> = line.split(is_separator).filter(|field| !field.is_empty()).collect();
@@ -80,16 +87,18 @@ impl Language {
                 ensure!(format.parse().is_ok_and(|n: u32| n <= FORMAT), "update Kibitz to read format {format}")
             }
             ("NAME", _) => self.name = text::name(&rest.join(" "))?,
+            // A spreadsheet's heading.
             ("LETTER", _) => {}
             (key, [value, more @ ..]) if more.len() <= 2 => {
-                let letter = key.parse().ok().filter(|&letter| letter == BLANK || read::parts(letter).is_some());
+                let letter =
+                    key.parse().ok().filter(|&letter| letter == BLANK || letters::base_and_mark(letter).is_some());
                 let letter =
                     letter.with_context(|| format!("{key} cannot be read: a tile must be one Latin letter"))?;
-                let whole = |field: &&str| field.parse().map_err(|_| anyhow!("{field} is no whole number up to 255"));
-                let kept = |field: &&str| field.parse().ok().filter(|worth: &f32| worth.abs() < 1000.0);
-                let kept = more.get(1).map(|field| kept(field).with_context(|| format!("{field} is no number")));
-                let kind =
-                    Kind { value: whole(value)?, count: more.first().map(whole).transpose()?, kept: kept.transpose()? };
+                let kind = TileKind {
+                    value: whole_number(value)?,
+                    count: more.first().copied().map(whole_number).transpose()?,
+                    kept: more.get(1).copied().map(worth).transpose()?,
+                };
                 ensure!(self.tiles.insert(Tile::new(letter), kind).is_none(), "{key} is listed twice: keep one");
             }
             _ => bail!("give a letter, its value and, if you know it, its count: as in A 1 9"),
@@ -101,7 +110,7 @@ impl Language {
         self.tiles.keys().filter(|tile| !tile.blank).map(|tile| tile.letter)
     }
 
-    pub fn kind(&self, face: char) -> Option<&Kind> {
+    pub fn kind(&self, face: char) -> Option<&TileKind> {
         self.tiles.get(&Tile { letter: face, blank: face == BLANK })
     }
 
@@ -123,15 +132,28 @@ impl Language {
     /// In capitals, without the accents that its tiles lack. An error is the first letter that it has no tile for.
     pub fn spelt(&self, word: &str) -> Result<String, char> {
         let on_tile = |letter: char| {
-            let plain = || std::iter::once(letter).nfd().next().filter(|&base| self.kind(base).is_some());
-            self.kind(letter).map(|_| letter).or_else(plain).ok_or(letter)
+            if self.kind(letter).is_some() {
+                return Ok(letter);
+            }
+            let unaccented = std::iter::once(letter).nfd().next();
+            unaccented.filter(|&base| self.kind(base).is_some()).ok_or(letter)
         };
         word.nfc().flat_map(char::to_uppercase).map(on_tile).collect()
     }
 
+    /// The same, with an error in words for the user.
     pub fn typed(&self, letters: &str) -> Result<String> {
         self.spelt(letters).map_err(|letter| anyhow!("{} has no tile {letter}: check it, or --language", self.name))
     }
+}
+
+fn whole_number(field: &str) -> Result<u8> {
+    field.parse().map_err(|_| anyhow!("{field} is no whole number up to 255"))
+}
+
+fn worth(field: &str) -> Result<f32> {
+    let worth = field.parse().ok().filter(|worth: &f32| worth.abs() < MOST_WORTH);
+    worth.with_context(|| format!("{field} is no number"))
 }
 
 #[cfg(test)]

@@ -1,65 +1,111 @@
 //! Tells blanks from empty squares by the rest of the board, which the net cannot see: a blank has the colour of the
-//! other tiles, and an empty square that of others of its kind.
+//! other tiles, and an empty square that of others of its kind. Evidence is in nats.
 
 use anyhow::Result;
-use glam::{DVec2, Vec3};
+use glam::{Vec3, Vec4};
 
-use super::find::MIDDLE;
-use super::read::{Cutter, Glance};
-use crate::games::scrabble::rules::board::{BLANK, Square};
+use super::crop::Cropper;
+use super::grid;
+use super::reading::SquareReading;
+use crate::games::scrabble::rules::square::Square;
 use crate::vision::{Pyramid, median};
 
-const NEIGHBOURS: usize = 10;
-/// How much like things differ, as logarithms: in brightness, and in each colour apart from that.
+/// A square's colour is the median of a grid of points, this many across and this many squares apart. A wider grid
+/// would reach the lines and the neighbours, and a narrower one would be mostly letter.
+const SAMPLES_ACROSS: usize = 6;
+const SAMPLE_STEP: f64 = 0.14;
+/// They come from a copy of the picture in which a square is about this many pixels wide.
+const SAMPLED_WIDTH: f64 = 14.0;
+/// Levels out of 255 that are added before taking logarithms, so that noise in a dark channel is not a change of hue.
+const BLACK_LEVEL: f32 = 12.0;
+/// How much like things differ, as logarithms: in brightness, and in each colour apart from that. With less, uneven
+/// light makes a blank unlike the tiles. With more, pale squares are like them.
 const BRIGHTNESS_SPREAD: f32 = 0.12;
 const HUE_SPREAD: f32 = 0.025;
+/// Likeness falls with this power of the squared distance. A steeper fall would let one odd shade decide.
+const TAIL: i32 = 3;
+/// A square is compared with this many of the nearest. Further ones lie in other light, and fewer are a poor sample.
+const NEIGHBOURS: usize = 10;
 /// The likeness that anything has to anything, so that a square unlike both gets no verdict.
 const FAINTEST_LIKENESS: f32 = 2e-4;
-/// Logarithms of odds. The net was shown far more blanks than a set has, and a blank seldom lies alone.
-const STRONGEST_WORD: f32 = 7.0;
+
+/// The most that colour can say for or against a blank. With more, a shadow could overrule the net.
+const MOST_EVIDENCE: f32 = 7.0;
+/// The most that it can say for one on the star, which looks like no other square even when it is empty.
+const MOST_EVIDENCE_ON_STAR: f32 = 2.0;
+/// The most that it can say against a letter. With more, a discoloured tile would vanish.
+const MOST_EVIDENCE_AGAINST_LETTER: f32 = MOST_EVIDENCE / 2.0;
+/// Against any blank, as the net was shown far more than a bag holds, and against one with no letter beside it. With
+/// less, empty squares become blanks, and with more, real blanks are missed.
 const RARITY: f32 = 1.5;
 const ALONE: f32 = 2.0;
+/// With fewer letters, the colour of tiles is not known well enough to doubt a letter by.
+const FEWEST_LETTERS: usize = 3;
+/// With fewer other squares of a kind, their median could be a true blank.
+const FEWEST_OF_A_KIND: usize = 4;
 
-/// Weighs again the glances at `squares`, which must be fresh from the net.
-pub fn weigh(pyramid: &mut Pyramid, cutter: &Cutter, glances: &mut [Glance], squares: &[Square]) -> Result<()> {
-    let level = Pyramid::level_for(cutter.pose.plane.cell_size(MIDDLE).1, 14.0);
-    let spot = |index: i32| 0.14 * (DVec2::new((index % 6).into(), (index / 6).into()) - 2.5);
-    let spots =
-        |square: Square| (0..36).map(move |index| cutter.pose.map(square.centre() + spot(index), cutter.height));
-    let shade = |colours: &[Vec3]| {
-        let logarithms = Vec3::from_array(
-            [0, 1, 2].map(|channel| (median(colours.iter().map(|colour| colour[channel])) + 12.0).ln()),
-        );
-        let brightness = logarithms.element_sum() / 3.0;
-        ((logarithms - brightness) / HUE_SPREAD).extend(brightness / BRIGHTNESS_SPREAD)
-    };
-    let shades =
-        Vec::from_iter(pyramid.colours(level, &Vec::from_iter(Square::all().flat_map(spots)))?.chunks(36).map(shade));
-    let is_lettered = |square: &Square| glances[square.0].face().is_some_and(|face| face != BLANK);
-    let lettered = Vec::from_iter(Square::all().filter(is_lettered));
-    let unlettered = Square::all().filter(|square| !glances[square.0].is_covered && !lettered.contains(square));
-    let unlettered = Vec::from_iter(unlettered.map(|square| (square, glances[square.0].seen_blank)));
+/// Adds the evidence of colour to the readings of `squares`, which must be fresh from the net.
+pub fn weigh(
+    pyramid: &mut Pyramid,
+    cropper: &Cropper,
+    readings: &mut [SquareReading],
+    squares: &[Square],
+) -> Result<()> {
+    let shades = shades(pyramid, cropper)?;
+    let lettered: Vec<Square> = Square::all().filter(|square| readings[square.0].has_letter()).collect();
+    let is_unlettered = |square: &Square| !readings[square.0].is_covered && !lettered.contains(square);
+    let unlettered: Vec<Square> = Square::all().filter(is_unlettered).collect();
     for &square in squares {
-        let likenesses = |mut others: Vec<Square>| {
-            others.sort_by_key(|other| other.place().distance_squared(square.place()));
-            let like = |other: &Square| (1.0 + shades[other.0].distance_squared(shades[square.0]) / 3.0).powi(-3);
-            let mut likenesses = Vec::from_iter(others.iter().take(NEIGHBOURS).map(like));
-            likenesses.sort_by(|a, b| b.total_cmp(a));
-            likenesses
-        };
-        let mean = |values: &[f32]| values.iter().sum::<f32>() / values.len().max(1) as f32 + FAINTEST_LIKENESS;
-        let kindred = || unlettered.iter().filter(|(other, _)| *other != square && other.premium() == square.premium());
-        // The most alike may be the other blank.
-        let as_empty = mean(likenesses(kindred().map(|(other, _)| *other).collect()).get(1..).unwrap_or_default());
-        let word = (mean(&likenesses(lettered.clone())) / as_empty).ln().clamp(-STRONGEST_WORD, STRONGEST_WORD);
-        // No other square looks like the star, so its unlikeness to them says nothing.
-        let word = if square == Square::STAR { word.min(2.0) } else { word };
-        // Premiums with no lettering can all look like blanks, and they cannot all be.
-        let bias = (median(kindred().map(|(_, odds)| *odds)) + RARITY).max(0.0) * f32::from(kindred().count() > 3);
-        let is_alone = !square.neighbours().any(|other| lettered.contains(&other));
+        let is_same_kind = |other: &Square| *other != square && other.premium() == square.premium();
+        let same_kind: Vec<Square> = unlettered.iter().copied().filter(is_same_kind).collect();
+
+        let like_a_tile = mean(&likenesses(square, &lettered, &shades));
+        // The most alike is left out, as it may be the other blank.
+        let like_its_kind = mean(likenesses(square, &same_kind, &shades).get(1..).unwrap_or_default());
+        let most = if square == Square::STAR { MOST_EVIDENCE_ON_STAR } else { MOST_EVIDENCE };
+        let for_tile = (like_a_tile / like_its_kind).ln().clamp(-MOST_EVIDENCE, MOST_EVIDENCE).min(most);
+
+        // Premiums with no lettering can all look like blanks to the net, and they cannot all be.
+        let usual_log_odds = median(same_kind.iter().map(|other| readings[other.0].blank_log_odds));
+        let bias = if same_kind.len() >= FEWEST_OF_A_KIND { (usual_log_odds + RARITY).max(0.0) } else { 0.0 };
+        let is_beside_a_letter = square.neighbours().any(|other| lettered.contains(&other));
+        let alone = if is_beside_a_letter { 0.0 } else { ALONE };
+        let for_blank = for_tile - bias - RARITY - alone;
+
         // A premium's lettering may pass for a tile's, but not if its colour is that of its kind and of no tile.
-        let letter = if lettered.len() > 2 { word.clamp(-STRONGEST_WORD / 2.0, 0.0) } else { 0.0 };
-        glances[square.0].favour(word - bias - RARITY - ALONE * f32::from(is_alone), letter);
+        let for_letter =
+            if lettered.len() >= FEWEST_LETTERS { for_tile.clamp(-MOST_EVIDENCE_AGAINST_LETTER, 0.0) } else { 0.0 };
+        readings[square.0].add_evidence(for_blank, for_letter);
     }
     Ok(())
+}
+
+/// Each square's hue and brightness, in units of their spreads.
+fn shades(pyramid: &mut Pyramid, cropper: &Cropper) -> Result<Vec<Vec4>> {
+    let offsets = grid::sample_offsets(SAMPLES_ACROSS, SAMPLE_STEP);
+    let level = Pyramid::level_for(grid::square_size(&cropper.pose.plane), SAMPLED_WIDTH);
+    let colours = pyramid.colours(level, &cropper.sample_points(&offsets))?;
+    Ok(colours.chunks(offsets.len()).map(shade).collect())
+}
+
+fn shade(colours: &[Vec3]) -> Vec4 {
+    let logarithm = |channel: usize| (median(colours.iter().map(|colour| colour[channel])) + BLACK_LEVEL).ln();
+    let logarithms = Vec3::from_array(std::array::from_fn(logarithm));
+    let brightness = logarithms.element_sum() / 3.0;
+    ((logarithms - brightness) / HUE_SPREAD).extend(brightness / BRIGHTNESS_SPREAD)
+}
+
+/// How like a square the nearest of the others are, from 0 to 1, most alike first.
+fn likenesses(square: Square, others: &[Square], shades: &[Vec4]) -> Vec<f32> {
+    let mut nearest = others.to_vec();
+    nearest.sort_by_key(|other| other.place().distance_squared(square.place()));
+    let likeness =
+        |other: &Square| (1.0 + shades[other.0].distance_squared(shades[square.0]) / TAIL as f32).powi(-TAIL);
+    let mut likenesses: Vec<f32> = nearest.iter().take(NEIGHBOURS).map(likeness).collect();
+    likenesses.sort_by(|a, b| b.total_cmp(a));
+    likenesses
+}
+
+fn mean(likenesses: &[f32]) -> f32 {
+    likenesses.iter().sum::<f32>() / likenesses.len().max(1) as f32 + FAINTEST_LIKENESS
 }

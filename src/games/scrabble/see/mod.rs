@@ -1,8 +1,13 @@
 //! From pictures to what lies on each square.
 
-pub mod blanks;
+mod blanks;
+pub mod crop;
 pub mod find;
+pub mod grid;
+mod lattice;
+mod locator;
 pub mod nets;
 pub mod read;
+pub mod reading;
 pub mod scan;
 pub mod track;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{find, read};
+use super::{crop, find, read};
 use crate::vision::model::{BuiltIn, Nets};
 
 const FINDER: BuiltIn = BuiltIn {
@@ -13,7 +13,7 @@ const FINDER: BuiltIn = BuiltIn {
 };
 const READER: BuiltIn = BuiltIn {
     onnx: include_bytes!("../../../../models/scrabble-reader.onnx"),
-    shape: (read::CROP, read::CROP, read::OUTPUTS),
+    shape: (crop::SIZE, crop::SIZE, read::OUTPUTS),
 };
 
 pub fn open(paths: &[PathBuf]) -> Result<Nets> {

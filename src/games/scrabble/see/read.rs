@@ -1,243 +1,198 @@
-//! Reads single squares. Twin of training/scrabble/geometry.py.
+//! Runs the reader's net on single squares, and turns its outputs into readings.
+
+use std::ops::Range;
 
 use anyhow::Result;
-use glam::{DMat3, DVec2};
-use unicode_normalization::UnicodeNormalization;
+use glam::DVec2;
 
-use crate::games::scrabble::rules::board::{BLANK, Square};
+use super::crop::Cropper;
+use super::reading::{LEAST_EMPTY_CHANCE, LEAST_TOTAL, SURE_WITHOUT_REREADING, SquareReading, UPRIGHT_PRIOR};
 use crate::games::scrabble::rules::language::Language;
+use crate::games::scrabble::rules::letters::{self, BASES, MARKS};
+use crate::games::scrabble::rules::square::Square;
+use crate::games::scrabble::rules::tile::BLANK;
 use crate::vision::model::Model;
-use crate::vision::pose::Pose;
-use crate::vision::{Homography, Pyramid, softmax};
+use crate::vision::{Pyramid, softmax};
 
-pub const CROP: usize = 48;
-const CROP_SPAN: f64 = 1.6;
-const BASES: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZÆ";
-const MARKS: &str = " \u{308}\u{301}\u{328}\u{307}\u{338}\u{303}\u{30a}\u{30c}\u{302}\u{300}\u{306}\u{327}";
-/// Where the outputs for turns, bases, marks and the offset begin. Those for the kind come first.
-const HEADS: [usize; 4] = [4, 8, 8 + 27, 8 + 27 + 13];
-pub const OUTPUTS: usize = HEADS[3] + 2;
-/// How much likelier a tile is to lie as the others do than any one other way.
-const UPRIGHT: f32 = 25.0;
-/// A reading below this is flagged.
-pub const SURE: f32 = 0.9;
-const NO_SECOND_LOOK: f32 = 0.985;
+/// The net's outputs, in order. The kinds are empty, covered, blank and lettered.
+const KIND_OUTPUTS: Range<usize> = 0..4;
+const TURN_OUTPUTS: Range<usize> = KIND_OUTPUTS.end..KIND_OUTPUTS.end + 4;
+const BASE_OUTPUTS: Range<usize> = TURN_OUTPUTS.end..TURN_OUTPUTS.end + 27;
+const MARK_OUTPUTS: Range<usize> = BASE_OUTPUTS.end..BASE_OUTPUTS.end + 13;
+const OFFSET_OUTPUT: usize = MARK_OUTPUTS.end;
+pub const OUTPUTS: usize = OFFSET_OUTPUT + 2;
+/// The net was shown upright tiles ten times as often as any other turn, and this takes that back out.
+const UPRIGHT_CORRECTION: f32 = 0.1;
+/// The furthest that the net may move a crop, in squares. More could land on a neighbour.
+const MOST_OFFSET: f64 = 0.4;
+/// Added to a chance so that nothing is impossible, and so that certainty has finite log-odds.
+const TINY_CHANCE: f32 = 1e-9;
+const TINY_CHANCE_IN_ODDS: f32 = 1e-7;
 
-/// A letter's base and mark, if the net knows them.
-pub fn parts(letter: char) -> Option<(char, char)> {
-    let parts: Vec<char> = match letter {
-        'Ł' => vec!['L', '\u{338}'],
-        'Ø' => vec!['O', '\u{338}'],
-        // The comma below looks like a cedilla. The dotted I has no small letter of its own to write a blank with.
-        'Ș' => vec!['S', '\u{327}'],
-        'Ț' => vec!['T', '\u{327}'],
-        'İ' => return None,
-        _ => std::iter::once(letter).nfd().collect(),
-    };
-    let (base, mark) = (parts[0], parts.get(1).copied().unwrap_or(' '));
-    (parts.len() < 3 && BASES.contains(base) && MARKS.contains(mark)).then_some((base, mark))
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    /// One crop a square.
+    Quick,
+    /// A square that is unsure, or whose tile lies turned, gets more crops that are centred on its tile.
+    Thorough,
 }
 
-/// What a square seems to hold.
-#[derive(Clone, Default, PartialEq)]
-pub struct Glance {
-    pub is_covered: bool,
-    /// The chance of a tile, if it is not covered.
-    pub tile: f32,
-    /// The chance of each face, if there is a tile. The likeliest comes first.
-    pub faces: Vec<(char, f32)>,
-    /// The chance of a letter that lies turned clockwise by each number of quarters.
-    pub turns: [f32; 4],
-    /// From where the tile's top was sought to where it is, in squares.
-    pub offset: DVec2,
-    /// The net's own odds of a blank against an empty square, as their logarithm.
-    pub seen_blank: f32,
+/// What it takes to read the squares of one picture.
+pub struct SquareReader<'a> {
+    pub net: &'a Model,
+    pub pyramid: &'a mut Pyramid,
+    pub language: &'a Language,
 }
 
-impl Glance {
-    pub fn covered() -> Self {
-        Self { is_covered: true, ..Self::default() }
+/// A crop to be read.
+struct Crop {
+    /// Of its square, among those asked for.
+    index: usize,
+    centre: DVec2,
+    quarters: usize,
+}
+
+impl SquareReader<'_> {
+    pub fn picture_size(&mut self) -> DVec2 {
+        self.pyramid.full().size()
     }
 
-    pub fn face(&self) -> Option<char> {
-        self.faces.first().filter(|_| !self.is_covered && self.tile > 0.5).map(|face| face.0)
-    }
+    /// A reading of each square, and the number of crops that took. A square outside the picture counts as covered.
+    pub fn read(
+        &mut self,
+        cropper: &Cropper,
+        squares: &[Square],
+        effort: Effort,
+    ) -> Result<(Vec<SquareReading>, usize)> {
+        let letters = letter_outputs(self.language);
+        let mut answers: Vec<Vec<Answer>> = vec![Vec::new(); squares.len()];
 
-    pub fn chance(&self, face: Option<char>) -> f32 {
-        let among_tiles = |face| self.faces.iter().find(|known| known.0 == face).map_or(0.0, |known| known.1);
-        face.map_or(1.0 - self.tile, |face| self.tile * among_tiles(face)) * f32::from(!self.is_covered)
-    }
-
-    pub fn confidence(&self) -> f32 {
-        self.chance(self.face())
-    }
-
-    /// Raises the odds of a blank, and of a letter, against an empty square, by their logarithms.
-    pub fn favour(&mut self, blank: f32, letter: f32) {
-        let (tile, empty) = (self.tile, (1.0 - self.tile).max(1e-6));
-        // Having a tile's colour is no sign of having no letter, so a blank never gains on the letters.
-        let [favoured, among_tiles] = [blank, blank.min(letter)].map(|by| (self.seen_blank + by).exp());
-        for (face, chance) in &mut self.faces {
-            *chance = if *face == BLANK { among_tiles } else { *chance * tile / empty * letter.exp() };
+        let mut first = Vec::new();
+        for (index, &square) in squares.iter().enumerate() {
+            let centre = cropper.top(square);
+            if self.pyramid.full().contains(cropper.pose.plane.map(centre)) {
+                first.push(Crop { index, centre, quarters: 0 });
+            }
         }
-        let total = self.faces.iter().map(|face| face.1).sum::<f32>().max(1e-20);
-        self.faces.iter_mut().for_each(|face| face.1 /= total);
-        self.faces.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let odds = total - among_tiles + favoured;
-        self.tile = odds / (1.0 + odds);
+        self.run(cropper, &first, &mut answers)?;
+
+        let mut second = Vec::new();
+        if effort == Effort::Thorough {
+            for crop in &first {
+                second.extend(further_crops(crop, &combined(&answers[crop.index], &letters)));
+            }
+            self.run(cropper, &second, &mut answers)?;
+        }
+        let readings = answers.iter().map(|answers| combined(answers, &letters)).collect();
+        Ok((readings, first.len() + second.len()))
     }
 
-    /// Whether a second look would add nothing.
-    pub fn is_plain(&self) -> bool {
-        self.confidence() >= NO_SECOND_LOOK && !(1..4).any(|quarters| self.may_be_turned(quarters))
-    }
-
-    fn may_be_turned(&self, quarters: usize) -> bool {
-        self.turns[quarters] > (0.05 * UPRIGHT * self.turns[0]).max(0.1)
+    /// Adds each crop's answer to those of its square.
+    fn run(&mut self, cropper: &Cropper, crops: &[Crop], answers: &mut [Vec<Answer>]) -> Result<()> {
+        let inputs = crops.iter().map(|crop| cropper.crop(self.pyramid, crop.centre, crop.quarters));
+        let inputs: Vec<Vec<f32>> = inputs.collect::<Result<_>>()?;
+        for (crop, mut outputs) in crops.iter().zip(self.net.run_all(&inputs)?) {
+            answers[crop.index].push(Answer { quarters: crop.quarters, outputs: outputs.swap_remove(0) });
+        }
+        Ok(())
     }
 }
 
-/// Cuts crops round the tops of tiles, which stand `height` squares off the board.
-pub struct Cutter {
-    pub pose: Pose,
-    pub height: f64,
-}
-
-impl Cutter {
-    /// Where on the board the top of a tile on this square seems to lie.
-    pub fn top(&self, square: Square) -> DVec2 {
-        self.pose.plane.inverse().map(self.pose.map(square.centre(), self.height))
-    }
-
-    /// A tile that lies turned by `quarters` is upright in the crop.
-    pub fn cut(&self, pyramid: &mut Pyramid, centre: DVec2, quarters: usize) -> Result<Vec<f32>> {
-        let (scale, angle) = (DVec2::splat(CROP_SPAN / CROP as f64), std::f64::consts::FRAC_PI_2 * quarters as f64);
-        let from_middle = DMat3::from_translation(DVec2::splat(-(CROP as f64 - 1.0) / 2.0));
-        let view: Homography =
-            self.pose.plane.after(DMat3::from_scale_angle_translation(scale, angle, centre) * from_middle);
-        pyramid.planes(&view, CROP, CROP)
-    }
+fn further_crops(first: &Crop, reading: &SquareReading) -> Vec<Crop> {
+    let centre = first.centre + reading.offset * f64::from(reading.tile);
+    let is_wanted = |&quarters: &usize| match quarters {
+        0 => !reading.is_covered && reading.confidence() < SURE_WITHOUT_REREADING,
+        _ => reading.may_be_turned(quarters),
+    };
+    (0..4).filter(is_wanted).map(|quarters| Crop { index: first.index, centre, quarters }).collect()
 }
 
 /// The net's answer for one crop.
+#[derive(Clone)]
 struct Answer {
     quarters: usize,
     outputs: Vec<f32>,
 }
 
 impl Answer {
-    /// Empty, covered, blank and lettered.
     fn kinds(&self) -> Vec<f32> {
-        softmax(&self.outputs[..HEADS[0]])
+        softmax(&self.outputs[KIND_OUTPUTS])
     }
 
+    /// As the tile lies on the board, however the crop was turned.
     fn turns(&self) -> [f32; 4] {
-        let seen = softmax(&self.outputs[HEADS[0]..HEADS[1]]);
-        // The net was shown upright tiles ten times as often, and that must not count.
-        let fair = |turn: usize| seen[turn] * if turn == 0 { 0.1 } else { 1.0 };
-        let total: f32 = (0..4).map(fair).sum();
-        std::array::from_fn(|turn| fair((turn + 4 - self.quarters) % 4) / total)
+        let mut in_crop = softmax(&self.outputs[TURN_OUTPUTS]);
+        in_crop[0] *= UPRIGHT_CORRECTION;
+        let total: f32 = in_crop.iter().sum();
+        std::array::from_fn(|turn| in_crop[(turn + 4 - self.quarters) % 4] / total)
     }
 
     /// The chance of each letter, if the crop is upright. They need not add up to one.
-    fn letters(&self, classes: &[(char, usize, usize)]) -> Vec<f32> {
-        let [bases, marks] = [1, 2].map(|head| softmax(&self.outputs[HEADS[head]..HEADS[head + 1]]));
-        classes.iter().map(|&(_, base, mark)| bases[base] * marks[mark] + 1e-9).collect()
+    fn letters(&self, letters: &[LetterOutputs]) -> Vec<f32> {
+        let bases = softmax(&self.outputs[BASE_OUTPUTS]);
+        let marks = softmax(&self.outputs[MARK_OUTPUTS]);
+        letters.iter().map(|letter| bases[letter.base] * marks[letter.mark] + TINY_CHANCE).collect()
     }
 
     fn offset(&self) -> DVec2 {
-        DVec2::new(self.outputs[HEADS[3]].into(), self.outputs[HEADS[3] + 1].into()).clamp_length_max(0.4)
+        let offset = DVec2::new(self.outputs[OFFSET_OUTPUT].into(), self.outputs[OFFSET_OUTPUT + 1].into());
+        offset.clamp_length_max(MOST_OFFSET)
     }
 }
 
-/// The letters of a language, each with its base's and its mark's place among the outputs.
-fn classes(language: &Language) -> Vec<(char, usize, usize)> {
-    let place = |known: &str, wanted: char| known.chars().position(|other| other == wanted);
-    let class =
-        |letter| parts(letter).and_then(|(base, mark)| Some((letter, place(BASES, base)?, place(MARKS, mark)?)));
-    language.letters().filter_map(class).collect()
+/// A letter, with the places of its base and its mark among their outputs.
+struct LetterOutputs {
+    letter: char,
+    base: usize,
+    mark: usize,
 }
 
-/// The first answer is for the crop as it lies.
-fn combined(answers: &[Answer], classes: &[(char, usize, usize)]) -> Glance {
+fn letter_outputs(language: &Language) -> Vec<LetterOutputs> {
+    let place = |known: &str, wanted: char| known.chars().position(|other| other == wanted);
+    let outputs = |letter| {
+        let (base, mark) = letters::base_and_mark(letter)?;
+        Some(LetterOutputs { letter, base: place(BASES, base)?, mark: place(MARKS, mark)? })
+    };
+    language.letters().filter_map(outputs).collect()
+}
+
+/// One reading from all the answers for a square. The first is for the crop as it lies.
+fn combined(answers: &[Answer], letters: &[LetterOutputs]) -> SquareReading {
+    let Some(first) = answers.first() else { return SquareReading::covered() };
     let mean = |of: &dyn Fn(&Answer) -> f32| answers.iter().map(of).sum::<f32>() / answers.len() as f32;
     let [empty, covered, blank, lettered] = std::array::from_fn(|kind| mean(&|answer| answer.kinds()[kind]));
     let turns: [f32; 4] = std::array::from_fn(|turn| mean(&|answer| answer.turns()[turn]));
-    let mut letters = vec![0.0; classes.len()];
-    for answer in answers {
-        let alike = answers.iter().filter(|other| other.quarters == answer.quarters).count() as f32;
-        let weight = turns[answer.quarters] * if answer.quarters == 0 { UPRIGHT } else { 1.0 } / alike;
-        letters.iter_mut().zip(answer.letters(classes)).for_each(|(sum, chance)| *sum += weight * chance);
-    }
-    let (tile, total) = (blank + lettered + 1e-9, letters.iter().sum::<f32>() + 1e-20);
-    let letters = classes.iter().zip(letters).map(|(class, chance)| (class.0, chance / total * lettered / tile));
-    let mut faces: Vec<(char, f32)> = letters.chain([(BLANK, blank / tile)]).collect();
-    faces.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let seen_blank = (blank / empty.max(1e-6 * tile)).ln();
-    let (turns, offset) = (turns.map(|chance| chance * lettered), answers[0].offset());
-    Glance { is_covered: covered > 0.5, tile: tile / (tile + empty), faces, turns, offset, seen_blank }
-}
 
-/// Gives each square's glance, and the number of crops that took. A `thorough` reading looks again at a square that
-/// is unsure or lies turned, this time squarely at its tile.
-pub fn squares(
-    reader: &Model,
-    pyramid: &mut Pyramid,
-    cutter: &Cutter,
-    squares: &[Square],
-    language: &Language,
-    thorough: bool,
-) -> Result<(Vec<Glance>, usize)> {
-    let (classes, mut crops) = (classes(language), 0);
-    let mut answers: Vec<Vec<Answer>> = squares.iter().map(|_| Vec::new()).collect();
-    let tops = squares.iter().enumerate().map(|(index, &square)| (index, cutter.top(square), 0));
-    let mut wanted = Vec::from_iter(tops.filter(|top| pyramid.full().contains(cutter.pose.plane.map(top.1))));
-    for _ in 0..=usize::from(thorough) {
-        let cuts = wanted.iter().map(|&(_, centre, quarters)| cutter.cut(pyramid, centre, quarters));
-        for (&(index, _, quarters), mut outputs) in
-            wanted.iter().zip(reader.run_all(&cuts.collect::<Result<Vec<_>>>()?)?)
-        {
-            answers[index].push(Answer { quarters, outputs: outputs.swap_remove(0) });
+    // A crop's letters count as far as the tile is likely to be upright in it.
+    let mut sums = vec![0.0; letters.len()];
+    for answer in answers {
+        let turned_alike = answers.iter().filter(|other| other.quarters == answer.quarters).count() as f32;
+        let prior = if answer.quarters == 0 { UPRIGHT_PRIOR } else { 1.0 };
+        let weight = turns[answer.quarters] * prior / turned_alike;
+        for (sum, chance) in sums.iter_mut().zip(answer.letters(letters)) {
+            *sum += weight * chance;
         }
-        crops += wanted.len();
-        let again = |(index, centre, _): (usize, DVec2, usize)| {
-            let glance = combined(&answers[index], &classes);
-            let centre = centre + glance.offset * f64::from(glance.tile);
-            let is_wanted = move |&quarters: &usize| match quarters {
-                0 => !glance.is_covered && glance.confidence() < NO_SECOND_LOOK,
-                _ => glance.may_be_turned(quarters),
-            };
-            (0..4).filter(is_wanted).map(move |quarters| (index, centre, quarters))
-        };
-        wanted = wanted.into_iter().flat_map(again).collect();
     }
-    let glance =
-        |answers: &Vec<Answer>| if answers.is_empty() { Glance::covered() } else { combined(answers, &classes) };
-    Ok((answers.iter().map(glance).collect(), crops))
+    let total = sums.iter().sum::<f32>() + LEAST_TOTAL;
+    let tile = blank + lettered + TINY_CHANCE;
+    let mut faces: Vec<(char, f32)> =
+        letters.iter().zip(sums).map(|(outputs, sum)| (outputs.letter, sum / total * lettered / tile)).collect();
+    faces.push((BLANK, blank / tile));
+    faces.sort_by(|a, b| b.1.total_cmp(&a.1));
+
+    SquareReading {
+        is_covered: covered > 0.5,
+        tile: tile / (tile + empty),
+        faces,
+        turns: turns.map(|chance| chance * lettered),
+        offset: first.offset(),
+        blank_log_odds: (blank / empty.max(LEAST_EMPTY_CHANCE * tile)).ln(),
+    }
 }
 
 /// The log-odds of a face, or of an empty square, from the outputs for an upright crop.
-pub fn odds(outputs: &[f32], face: Option<char>, language: &Language) -> f32 {
-    let chance = combined(&[Answer { quarters: 0, outputs: outputs.into() }], &classes(language)).chance(face);
-    (chance + 1e-7).ln() - (1.0 - chance + 1e-7).ln()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn weighed(empty: f32, blank: f32, letter: f32, by: f32) -> Option<char> {
-        let tile = blank + letter;
-        let faces = vec![('A', letter / tile), (BLANK, blank / tile)];
-        let mut glance = Glance { tile, faces, seen_blank: (blank / empty).ln(), ..Glance::default() };
-        glance.favour(by, 0.0);
-        glance.face()
-    }
-
-    #[test]
-    fn a_tiles_colour_makes_a_blank_of_an_empty_square_but_not_of_a_faint_letter() {
-        assert_eq!(weighed(0.8, 0.19, 0.01, 0.0), None);
-        assert_eq!(weighed(0.8, 0.19, 0.01, 5.0), Some(BLANK));
-        assert_eq!(weighed(0.01, 0.09, 0.9, 5.0), Some('A'));
-    }
+pub fn log_odds(outputs: &[f32], face: Option<char>, language: &Language) -> f32 {
+    let answer = Answer { quarters: 0, outputs: outputs.into() };
+    let chance = combined(&[answer], &letter_outputs(language)).chance(face);
+    (chance + TINY_CHANCE_IN_ODDS).ln() - (1.0 - chance + TINY_CHANCE_IN_ODDS).ln()
 }

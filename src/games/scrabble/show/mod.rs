@@ -1,6 +1,6 @@
-//! Scrabble for people: the window, and what `read` and `eval` print.
+//! Scrabble for people: the window, video, and what `read` and `eval` print.
 
-pub mod draw;
-pub mod examine;
-pub mod photo;
+mod draw;
+mod examine;
+pub mod reader;
 pub mod view;

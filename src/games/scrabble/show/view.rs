@@ -1,90 +1,167 @@
-//! Scrabble in the window: the board, the scores, the turns and the best plays.
+//! Scrabble in the window and on video: the board, the scores, the turns and, in the window alone, the best plays.
 
 use glam::DVec2;
 
-use super::draw::{self, Marks};
+use super::draw::{self, Overlay};
 use crate::canvas::panel::{FAINT, GOOD, INK, MARGIN, Panel, ROW, WARNING, WIDTH};
-use crate::canvas::{Area, Canvas};
+use crate::canvas::{Canvas, Colour};
 use crate::games::scrabble::follow::event::Correction;
-use crate::games::scrabble::follow::watch::Sight;
+use crate::games::scrabble::follow::observer::Sight;
+use crate::games::scrabble::follow::state::GameState;
 use crate::games::scrabble::options::Rank;
-use crate::games::scrabble::record::Record;
-use crate::games::scrabble::record::advise::{self, Suggestion};
-use crate::games::scrabble::rules::Tiles;
-use crate::games::scrabble::rules::board::{SIDE, Square};
-use crate::games::view::{self, Hints, Line, Pin, Request};
+use crate::games::scrabble::record::describe;
+use crate::games::scrabble::record::history::ScrabbleRecord;
+use crate::games::scrabble::rules::square::{SIDE, Square};
+use crate::games::scrabble::rules::suggest::{self, NO_PLAY, Suggestion, TOP_PLAYS};
+use crate::games::scrabble::rules::word_list;
+use crate::games::view::{self, Hints, Line, Pin, Request, View};
 use crate::vision::Homography;
 
-type Scene<'a> = view::Scene<'a, View>;
+type Scene<'a> = view::Scene<'a, ScrabbleView>;
 
+const RACK_PROMPT: &str = "Type the rack, with ? for a blank";
+
+/// The panel's layout, in its own units.
+const DIAGRAM_LEFT: f64 = 10.0;
+const DIAGRAM_TOP: f64 = 6.0;
+const DIAGRAM_SIZE: f64 = WIDTH - 24.0;
+const SCORES_BASELINE: f64 = WIDTH + 8.0;
+const NAME_INDENT: f64 = 20.0;
+const GAP_ABOVE_RACK: f64 = 6.0;
+const GAP_ABOVE_LIST: f64 = 4.0;
+/// From the rack's baseline to the foot of the panel, this much is not free for the list.
+const LIST_MARGINS: f64 = 24.0;
+/// As many characters of a name as fit beside its score, and in a turn.
 const LONGEST_NAME: usize = 18;
+const LONGEST_NAME_IN_TURN: usize = 8;
 
-#[derive(Default)]
-pub struct View {
-    hides_rack: bool,
-    /// The ranking is the other one than the command line's.
-    swaps_rank: bool,
-    /// The place in the list of top plays, and the rack that it was asked for.
-    chosen: Option<(usize, String)>,
+#[derive(Clone, Copy, Default, PartialEq)]
+enum RackDisplay {
+    #[default]
+    Shown,
+    /// A dot for each tile. A play would give them away, so it waits to be asked for.
+    Hidden,
+    /// For the public: as if no rack had been typed. No key changes this.
+    Never,
 }
 
-impl View {
-    fn rank(&self, scene: &Scene) -> Rank {
-        if (scene.sight.rank == Rank::Score) != self.swaps_rank { Rank::Score } else { Rank::Leave }
+/// A play that Space has stepped to.
+struct Choice {
+    /// Its place among the top plays.
+    index: usize,
+    /// The choice lapses with the rack that it was made for.
+    rack: String,
+}
+
+#[derive(Default)]
+pub struct ScrabbleView {
+    rack_display: RackDisplay,
+    /// The ranking is the other one than the command line's.
+    is_rank_swapped: bool,
+    choice: Option<Choice>,
+}
+
+/// A row of the list of turns, or of the top plays.
+struct ListRow {
+    left: String,
+    right: String,
+    colour: Colour,
+}
+
+impl ScrabbleView {
+    /// The rack, if this view may know of it. Nothing else here may read it, or a hint, without asking this first.
+    fn rack<'a>(&self, scene: &Scene<'a>) -> Option<&'a str> {
+        if self.rack_display == RackDisplay::Never { None } else { scene.record.game.rack.as_deref() }
     }
 
-    fn top(&self, scene: &Scene) -> Vec<Suggestion> {
-        let mut plays = scene.record.hint.clone().filter(|_| scene.hints == Hints::On).unwrap_or_default();
-        advise::rank(&mut plays, self.rank(scene));
-        plays.truncate(advise::TOP);
+    fn rank(&self, scene: &Scene) -> Rank {
+        match scene.sight.rank {
+            rank if !self.is_rank_swapped => rank,
+            Rank::Score => Rank::Leave,
+            Rank::Leave => Rank::Score,
+        }
+    }
+
+    fn top_plays(&self, scene: &Scene) -> Vec<Suggestion> {
+        if self.rack(scene).is_none() || scene.hints != Hints::On {
+            return Vec::new();
+        }
+        let mut plays = scene.record.hint.clone().unwrap_or_default();
+        suggest::sort(&mut plays, self.rank(scene));
+        plays.truncate(TOP_PLAYS);
         plays
     }
 
+    /// The place of the chosen play among the top plays.
     fn chosen(&self, scene: &Scene) -> Option<usize> {
-        let chosen = self.chosen.as_ref().filter(|(_, rack)| scene.record.rack.as_ref() == Some(rack));
-        chosen.map(|chosen| chosen.0).filter(|&place| place < self.top(scene).len())
+        let choice = self.choice.as_ref()?;
+        let holds = self.rack(scene) == Some(&choice.rack) && choice.index < self.top_plays(scene).len();
+        holds.then_some(choice.index)
     }
 
-    /// A play would give a hidden rack away, so it waits to be asked for.
-    fn shown(&self, scene: &Scene) -> Option<Suggestion> {
-        self.top(scene).get(self.chosen(scene).or((!self.hides_rack).then_some(0))?).cloned()
+    fn choose_next(&mut self, scene: &Scene) {
+        let index = self.chosen(scene).map_or(0, |index| index + 1);
+        self.choice = self.rack(scene).map(|rack| Choice { index, rack: rack.into() });
     }
 
-    fn with_marks(&self, scene: &Scene, draw: impl FnOnce(&Marks)) {
-        let board = scene.record.board().with(scene.sight.pending.iter().flat_map(|laid| &laid.tiles));
-        let shown = self.shown(scene).filter(|_| scene.sight.pending.is_empty());
-        let ghosts: Tiles = shown.map(|play| draw::ghosts(&board, &play)).unwrap_or_default();
-        let misread = scene.record.standing().flat_map(|(_, laid, _)| &laid.doubtful);
-        let doubtful: Vec<Square> =
-            misread.chain(scene.sight.trouble.iter().flat_map(|trouble| &trouble.1)).copied().collect();
-        draw(&Marks { board: &board, ghosts: &ghosts, doubtful: &doubtful });
-    }
-
-    /// Rows of text for the left and for the right, and whether each stands out.
-    fn list(&self, scene: &Scene, room: usize) -> Vec<(String, String, bool)> {
-        let record = scene.record;
-        let Some(chosen) = self.chosen(scene) else {
-            let row = |(index, turn)| {
-                let (what, points) = record.describe(turn);
-                let name = String::from_iter(record.players[turn.player].chars().take(8));
-                (format!("{}. {name}  {what}", index + 1), format!("+{points}"), !record.doubts(turn).is_empty())
-            };
-            return record.turns.iter().enumerate().skip(record.turns.len().saturating_sub(room)).map(row).collect();
+    fn toggle_rack(&mut self) {
+        self.rack_display = match self.rack_display {
+            RackDisplay::Shown => RackDisplay::Hidden,
+            RackDisplay::Hidden => RackDisplay::Shown,
+            RackDisplay::Never => RackDisplay::Never,
         };
-        let row = |(place, play): (usize, Suggestion)| {
-            let points = if self.rank(scene) == Rank::Score {
-                play.score.to_string()
-            } else {
-                format!("{} ({:.0})", play.score, play.equity)
-            };
-            (format!("{} {}   {}", play.at, play.word, play.leave), points, place == chosen)
+        self.choice = None;
+    }
+
+    fn shown_play(&self, scene: &Scene) -> Option<Suggestion> {
+        let index = match self.chosen(scene) {
+            Some(index) => index,
+            None if self.rack_display == RackDisplay::Shown => 0,
+            None => return None,
         };
-        self.top(scene).into_iter().enumerate().skip((chosen + 1).saturating_sub(room)).take(room).map(row).collect()
+        self.top_plays(scene).into_iter().nth(index)
+    }
+
+    fn overlay(&self, scene: &Scene) -> Overlay {
+        let game = &scene.record.game;
+        let pending = &scene.sight.pending;
+        let board = game.board().with(pending.iter().flat_map(|play| &play.tiles));
+        let suggestion = if pending.is_empty() { self.shown_play(scene) } else { None };
+        let mut doubtful: Vec<Square> =
+            game.standing().flat_map(|standing| &standing.logged.doubtful).copied().collect();
+        if let Some(trouble) = &scene.sight.trouble {
+            doubtful.extend(&trouble.squares);
+        }
+        Overlay::new(board, suggestion.as_ref(), doubtful)
+    }
+
+    fn draw_rack(&self, panel: &mut Panel, y: f64, scene: &Scene) {
+        let Some(rack) = self.rack(scene) else { return };
+        let faces =
+            if self.rack_display == RackDisplay::Shown { rack.into() } else { "•".repeat(rack.chars().count()) };
+        panel.text(&faces, MARGIN, y, panel.bold(17.0, INK));
+        if let Some(play) = self.shown_play(scene) {
+            panel.text_to_right(&format!("{} {} {}", play.at, play.word, play.score), y, panel.bold(17.0, GOOD));
+        }
+    }
+
+    /// As many as there is room for, down to the chosen one at least.
+    fn play_rows(&self, scene: &Scene, chosen: usize, room: usize) -> Vec<ListRow> {
+        let row = |(index, play): (usize, Suggestion)| ListRow {
+            left: format!("{} {}   {}", play.at, play.word, play.leave),
+            right: match self.rank(scene) {
+                Rank::Score => play.score.to_string(),
+                Rank::Leave => format!("{} ({:.0})", play.score, play.equity),
+            },
+            colour: if index == chosen { GOOD } else { FAINT },
+        };
+        let scrolled_off = (chosen + 1).saturating_sub(room);
+        self.top_plays(scene).into_iter().enumerate().skip(scrolled_off).take(room).map(row).collect()
     }
 }
 
-impl view::View for View {
-    type Record = Record;
+impl View for ScrabbleView {
+    type Record = ScrabbleRecord;
     type Sight = Sight;
     type Correction = Correction;
 
@@ -106,20 +183,20 @@ impl view::View for View {
     ];
     const PIN: Option<Pin<Correction>> = Some(Correction::Corners);
 
+    fn public() -> Self {
+        Self { rack_display: RackDisplay::Never, ..Self::default() }
+    }
+
     fn press(&mut self, letter: char, scene: &Scene) -> Option<Request<Correction>> {
-        const RACK: &str = "Type the rack, with ? for a blank";
         match letter {
-            'x' => (self.hides_rack, self.chosen) = (!self.hides_rack, None),
-            'l' => self.swaps_rank ^= true,
-            ' ' => {
-                self.chosen =
-                    scene.record.rack.clone().map(|rack| (self.chosen(scene).map_or(0, |place| place + 1), rack))
-            }
+            'x' => self.toggle_rack(),
+            'l' => self.is_rank_swapped = !self.is_rank_swapped,
+            ' ' => self.choose_next(scene),
             _ => {}
         }
         Some(match letter {
-            'r' if self.hides_rack => Request::AskInSecret(RACK, Correction::Rack),
-            'r' => Request::Ask(RACK, Correction::Rack),
+            'r' if self.rack_display == RackDisplay::Shown => Request::Ask(RACK_PROMPT, Correction::Rack),
+            'r' => Request::AskInSecret(RACK_PROMPT, Correction::Rack),
             'b' => Request::Ask("The last blank's letter, or a square and a letter", Correction::Blank),
             'e' => Request::Ask("How many tiles were exchanged", Correction::Exchange),
             'k' => Request::Ask("A word, as in 8D QUIET, or a tile, as in H8 E", Correction::Word),
@@ -137,65 +214,95 @@ impl view::View for View {
 
     fn draw_on_table(&self, canvas: &mut Canvas, to_window: &Homography, scene: &Scene) {
         if let Some(grid) = scene.sight.grid {
-            self.with_marks(scene, |marks| draw::on_board(canvas, &to_window.after(grid.0), marks));
+            draw::on_board(canvas, &to_window.after(grid.0), &self.overlay(scene));
         }
     }
 
     fn draw_panel(&self, panel: &mut Panel, bottom: f64, scene: &Scene) {
-        let record = scene.record;
-        let area = Area { origin: panel.point(10.0, 6.0), size: DVec2::splat((WIDTH - 24.0) * panel.scale) };
-        self.with_marks(scene, |marks| draw::diagram(panel.canvas, area, marks));
-        let mut rows = (0..).map(|row| WIDTH + 8.0 + ROW * f64::from(row));
-        for ((player, name), y) in record.players.iter().enumerate().zip(&mut rows) {
-            let is_to_play = player == record.to_play() && record.last_racks.is_none();
-            let style = panel.style(18.0, is_to_play, INK);
-            panel.text(if is_to_play { "▶" } else { "" }, MARGIN, y, panel.style(15.0, false, GOOD));
-            panel.text(&String::from_iter(name.chars().take(LONGEST_NAME)), MARGIN + 20.0, y, style);
-            panel.text_to_right(&record.score(player).to_string(), y, style);
+        let game = &scene.record.game;
+        let area = panel.part(DIAGRAM_LEFT, DIAGRAM_TOP, DIAGRAM_SIZE, DIAGRAM_SIZE);
+        draw::diagram(panel.canvas, area, &self.overlay(scene));
+        draw_scores(panel, game);
+
+        let mut y = SCORES_BASELINE + ROW * game.players.len() as f64 + GAP_ABOVE_RACK;
+        match describe::outcome(game) {
+            Some(outcome) => panel.paragraph(&outcome, y, 1, panel.bold(18.0, GOOD)),
+            None => self.draw_rack(panel, y, scene),
         }
-        let y = rows.next().unwrap_or_default() + 6.0;
-        if let Some(outcome) = record.outcome() {
-            panel.paragraph(&outcome, y, 1, panel.style(18.0, true, GOOD));
-        } else if let Some(rack) = &record.rack {
-            let faces = rack.chars().map(|face| if self.hides_rack { '•' } else { face });
-            panel.text(&String::from_iter(faces), MARGIN, y, panel.style(17.0, true, INK));
-            let best = self.shown(scene).map(|play| format!("{} {} {}", play.at, play.word, play.score));
-            panel.text_to_right(&best.unwrap_or_default(), y, panel.style(17.0, true, GOOD));
-        }
-        let list = self.list(scene, ((bottom - y - 24.0) / ROW) as usize);
-        let colour = if self.chosen(scene).is_some() { GOOD } else { WARNING };
-        for ((left, right, stands_out), y) in list.into_iter().zip(rows.map(|y| y + 10.0)) {
-            let style = panel.style(16.0, false, if stands_out { colour } else { FAINT });
-            panel.text(&left, MARGIN, y, style);
-            panel.text_to_right(&right, y, style);
+
+        let room = ((bottom - y - LIST_MARGINS) / ROW) as usize;
+        let rows = match self.chosen(scene) {
+            Some(chosen) => self.play_rows(scene, chosen, room),
+            None => turn_rows(game, room),
+        };
+        y += GAP_ABOVE_LIST;
+        for row in rows {
+            y += ROW;
+            let style = panel.regular(16.0, row.colour);
+            panel.text(&row.left, MARGIN, y, style);
+            panel.text_to_right(&row.right, y, style);
         }
     }
 
     fn status(&self, scene: &Scene) -> Line {
-        let record = scene.record;
-        let doubts = record
-            .turns
-            .last()
-            .filter(|_| record.last_racks.is_none())
-            .map(|turn| record.doubts(turn))
-            .unwrap_or_default();
-        match (scene.sight.pending.last(), &record.rack) {
-            (Some(laid), _) => Line::News(format!("Being laid: {} {} +{}", laid.place, laid.word, laid.score)),
-            (_, Some(_)) if scene.hints != Hints::On => Line::News("Hints are off".into()),
-            (_, Some(_)) if !scene.sight.has_lexicon => Line::Warning(advise::no_list(&record.language)),
-            (_, Some(_)) if let Some(trouble) = scene.hint_trouble => Line::Warning(trouble.into()),
-            (_, Some(_)) if record.hint.as_ref().is_some_and(Vec::is_empty) => {
-                Line::News("No play: pass or exchange".into())
-            }
-            (_, Some(_)) => Line::News("Press Space for the top plays".into()),
-            _ if !doubts.is_empty() => {
-                Line::Warning(format!("Last play, {}. A accepts a word, K corrects", doubts.join("; ")))
-            }
-            _ => Line::Idle("Press R to type a rack".into()),
+        if let Some(play) = scene.sight.pending.last() {
+            return Line::News(format!("Being laid: {} {} +{}", play.place, play.word, play.score));
+        }
+        if self.rack(scene).is_some() {
+            return hint_status(scene);
+        }
+        let game = &scene.record.game;
+        let doubts = game.turns.last().map(|turn| describe::doubts(game, turn)).unwrap_or_default();
+        if doubts.is_empty() || game.has_ended() {
+            Line::Idle("Press R to type a rack".into())
+        } else {
+            Line::Warning(format!("Last play, {}. A accepts a word, K corrects", doubts.join("; ")))
         }
     }
 
     fn corners(sight: &Sight) -> Option<[DVec2; 4]> {
         sight.grid.map(|grid| grid.corners(SIDE))
     }
+}
+
+fn hint_status(scene: &Scene) -> Line {
+    if scene.hints != Hints::On {
+        Line::News("Hints are off".into())
+    } else if !scene.sight.has_lexicon {
+        Line::Warning(word_list::none_built_in(&scene.record.game.language))
+    } else if let Some(trouble) = scene.hint_trouble {
+        Line::Warning(trouble.into())
+    } else if scene.record.hint.as_ref().is_some_and(Vec::is_empty) {
+        Line::News(NO_PLAY.into())
+    } else {
+        Line::News("Press Space for the top plays".into())
+    }
+}
+
+fn draw_scores(panel: &mut Panel, game: &GameState) {
+    for (player, name) in game.players.iter().enumerate() {
+        let y = SCORES_BASELINE + ROW * player as f64;
+        let is_to_play = player == game.to_play() && !game.has_ended();
+        if is_to_play {
+            panel.text("▶", MARGIN, y, panel.regular(15.0, GOOD));
+        }
+        let style = panel.style(18.0, is_to_play, INK);
+        let name: String = name.chars().take(LONGEST_NAME).collect();
+        panel.text(&name, MARGIN + NAME_INDENT, y, style);
+        panel.text_to_right(&game.score(player).to_string(), y, style);
+    }
+}
+
+/// The last turns, as many as there is room for.
+fn turn_rows(game: &GameState, room: usize) -> Vec<ListRow> {
+    let mut rows = Vec::new();
+    for (number, turn) in (1..).zip(&game.turns).skip(game.turns.len().saturating_sub(room)) {
+        let name: String = game.players[turn.player].chars().take(LONGEST_NAME_IN_TURN).collect();
+        rows.push(ListRow {
+            left: format!("{number}. {name}  {}", describe::action(turn)),
+            right: format!("+{}", describe::points(game, turn)),
+            colour: if describe::doubts(game, turn).is_empty() { FAINT } else { WARNING },
+        });
+    }
+    rows
 }

@@ -1,0 +1,116 @@
+//! The games in a log: a fold over its events.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::describe;
+use super::gcg::{self, Racks};
+use crate::games::scrabble::follow::event::Event;
+use crate::games::scrabble::follow::state::{GameState, Turn};
+use crate::games::scrabble::rules::square::{Premium, Square};
+use crate::games::scrabble::rules::suggest::Suggestion;
+use crate::games::scrabble::rules::tile::Tile;
+use crate::games::{NoRepair, Record};
+use crate::journal::{Entry, Logged};
+
+#[derive(Clone, Default)]
+pub struct ScrabbleRecord {
+    /// The last game in the log.
+    pub game: GameState,
+    /// The best plays for its rack and its board. They are as secret as the rack.
+    pub hint: Option<Vec<Suggestion>>,
+    /// The GCG of each game before it.
+    earlier: Vec<String>,
+    /// The last of those, as the public may have it.
+    previous_in_public: String,
+}
+
+impl ScrabbleRecord {
+    /// Returns a line for the user, if the event is worth one. After an error the record is unfit for use.
+    pub fn add(&mut self, event: &Event) -> Result<Option<String>> {
+        if matches!(event, Event::Game) && !self.game.turns.is_empty() {
+            self.earlier.push(gcg::write(&self.game, Racks::AsTyped));
+            self.previous_in_public = self.public_export();
+        }
+        self.game.apply(event)?;
+        match event {
+            Event::Hint { rack, rows, plays } => {
+                // The game may have gone on while the adviser worked.
+                if self.game.rack.as_ref() != Some(rack) || *rows != self.game.board().rows() {
+                    return Ok(None);
+                }
+                self.hint = Some(plays.clone());
+            }
+            Event::Game
+            | Event::Play(_)
+            | Event::Pass
+            | Event::Exchange { .. }
+            | Event::Retract { .. }
+            | Event::Rack { .. } => {
+                self.hint = None;
+            }
+            _ => {}
+        }
+        Ok(Some(describe::event(event, &self.game, self.earlier.len() + 1)))
+    }
+}
+
+impl Record<Event> for ScrabbleRecord {
+    const EXTENSION: &str = "gcg";
+
+    type Repair = NoRepair;
+
+    fn apply(&mut self, entry: &Entry<Event>) -> Result<Option<String>> {
+        let Logged::Game(event) = &entry.event else { return Ok(None) };
+        self.add(event)
+    }
+
+    /// Until a new game has a turn, this is still the game before.
+    fn export(&self) -> String {
+        if self.game.turns.is_empty() {
+            return self.earlier.last().cloned().unwrap_or_default();
+        }
+        gcg::write(&self.game, Racks::AsTyped)
+    }
+
+    /// Only the final racks end the secret. A new game does not, as it may have been begun by mistake.
+    fn public_export(&self) -> String {
+        if self.game.turns.is_empty() {
+            return self.previous_in_public.clone();
+        }
+        gcg::write(&self.game, if self.game.has_ended() { Racks::AsTyped } else { Racks::Withheld })
+    }
+
+    fn earlier(&self) -> &[String] {
+        match self.earlier.split_last() {
+            Some((_still_exported, before)) if self.game.turns.is_empty() => before,
+            _ => &self.earlier,
+        }
+    }
+
+    /// With no rack and no hint, as the other players may be looking.
+    fn card(&self) -> Value {
+        let game = &self.game;
+        let board = game.board();
+        let squares: String = Square::all().map(|square| board[square].map_or('.', Tile::written)).collect();
+        let premiums: Vec<[i32; 2]> =
+            Square::all().map(Square::premium).map(|Premium { letter, word }| [letter, word]).collect();
+        let last: Vec<usize> =
+            game.last_play().iter().flat_map(|last| last.logged.tiles.keys()).map(|square| square.0).collect();
+        let scores: Vec<(&String, i32)> =
+            game.players.iter().enumerate().map(|(player, name)| (name, game.score(player))).collect();
+        let line = |turn: &Turn| {
+            format!("{}: {} +{}", game.players[turn.player], describe::action(turn), describe::points(game, turn))
+        };
+        let turns: Vec<String> = game.turns.iter().map(line).collect();
+        json!({
+            "squares": squares,
+            "premiums": premiums,
+            "last": last,
+            "scores": scores,
+            "to_play": (!game.has_ended()).then(|| game.to_play()),
+            "outcome": describe::outcome(game),
+            "turns": turns,
+        })
+    }
+}
