@@ -213,8 +213,8 @@ mod tests {
                 camera.observer.correct(Correction::Corners(grid.corners(SIDE).map(Into::into))).unwrap();
                 assert_eq!(camera.show(demo_picture(AFTER_WATCH, "null")), [""; 0]);
             }
-            for tiny in ["scale=32:32", "scale=1:1"] {
-                assert_eq!(camera.show(demo_picture(AFTER_WATCH, tiny)), [""; 0]);
+            for side in [32, 1] {
+                assert_eq!(camera.show(demo_picture(AFTER_WATCH, "null").resized(side, side).unwrap()), [""; 0]);
                 assert!(camera.observer.sight().grid.is_none());
             }
             assert_eq!(camera.show(demo_picture(AFTER_WATCH, "scale=2*iw:2*ih")), [""; 0]);
