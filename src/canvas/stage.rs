@@ -21,7 +21,8 @@ pub fn stage(canvas: &Canvas) -> (Area, f64) {
     (Area::new(0.0, 0.0, (width - WIDTH * scale).round(), height), scale)
 }
 
-/// Clears the canvas and draws the picture. Returns the map from the picture's pixels to the window's, if there is a picture.
+/// Clears the canvas and draws the picture.
+/// Returns the map from the picture's pixels to the window's, if there is a picture.
 pub fn picture(canvas: &mut Canvas, picture: Option<&Picture>) -> Result<Option<Homography>> {
     canvas.clear(BACKGROUND);
     let Some(picture) = picture else { return Ok(None) };

@@ -119,7 +119,7 @@ impl Interpreter<'_> {
         }
     }
 
-    /// The last play as it now lies, if it has changed soon enough to be the same turn. `before` is the board without it.
+    /// The last play as it now lies, if it has changed soon enough to be the same turn. `before` lacks its tiles.
     fn amended(&self, last: StandingPlay, before: &Board, mismatched: &[Square]) -> Option<LoggedPlay> {
         let open_since = self.open_since?;
         let mut added = self.seen.tiles_beyond(&self.game.board());

@@ -169,7 +169,8 @@ impl Scan {
         (0..4).max_by(|&a, &b| score(a).total_cmp(&score(b))).unwrap_or(0)
     }
 
-    /// Fits, by least squares, the height at which the tiles' tops lie where they were seen. Returns whether it changed.
+    /// Fits the height at which the tiles' tops lie where they were seen, by least squares.
+    /// Returns whether it changed.
     fn fit_height(&mut self, picture_size: DVec2) -> bool {
         let raised = Cropper { tile_height: TRIAL_HEIGHT, ..self.cropper(picture_size) };
         // How far a tile's top seems to move for each square of height.

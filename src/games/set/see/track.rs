@@ -138,7 +138,7 @@ impl Tracker {
         Ok(())
     }
 
-    /// A card that is back in its place is confirmed at once. Anywhere else it may be in a hand, so its old patch stays.
+    /// A card that is back in its place is confirmed at once. Elsewhere it may be in a hand, so its old patch stays.
     fn replace_if_back(&mut self, new: &mut Patch) {
         let corners = new.quad.corners(1.0);
         let holds_it = |old: &Patch| corners.iter().all(|&corner| old.quad.holds(corner, BACK_IN_PLACE_GROWTH));

@@ -16,7 +16,8 @@ use crate::vision::Homography;
 
 type Scene<'a> = view::Scene<'a, SetView>;
 
-/// With hints off, this many presses of Space show all sets. Those before give their number, and then a set card by card.
+/// With hints off, this many presses of Space show all sets. Those before give their number, and then the cards of one
+/// set in turn.
 const PRESSES_FOR_ALL_SETS: usize = 5;
 
 /// The panel's layout, in its own units.
