@@ -2,27 +2,35 @@
 
 use glam::Vec3;
 
+use super::difference::{Exposure, difference};
 use super::median;
 
-/// Seconds of stillness before a region is read: with all quiet around it, and with a hand nearby.
+// Times in seconds. Shorter waits read things in mid-air; longer ones miss a move that is answered at once.
+/// Stillness before a region is read: with all quiet around it, and with a hand nearby.
 const SETTLE: f64 = 0.12;
 const SETTLE_BESIDE_HAND: f64 = 0.7;
+/// Before a region that was found covered is read again. The wait doubles each time.
 const FIRST_RETRY: f64 = 0.4;
-/// Differences, as a share of brightness, that count as motion and as change.
-const MOTION: f32 = 0.06;
-const CHANGE: f32 = 0.07;
-/// A change under this many times the least is mostly a passing shadow, so it must last before it is read.
-const SLIGHT: f32 = 2.2;
+/// A slight change is mostly a passing shadow, so it must last this long before it is read.
 const SLIGHT_MUST_LAST: f64 = 0.6;
-/// The share of the least change that is enough on a close look. White on white can be that faint.
-const FAINT: f32 = 0.55;
-/// Below this gain, what was read was read in the dark, as when a webcam is still warming up.
-const MUCH_BRIGHTER: f32 = 0.55;
-/// A piece may touch only a few of a region's samples, so only the largest differences count.
-const TELLING_SAMPLES: usize = 5;
 
-/// Colours sampled at fixed spots of a region.
-pub type Look = Vec<Vec3>;
+/// The least differences, as shares of brightness, that count as motion and as change. Lower, and noise has regions
+/// read all the time; higher, and a thing of its background's colour is missed.
+const LEAST_MOTION: f32 = 0.06;
+const LEAST_CHANGE: f32 = 0.07;
+/// In a noisy picture they rise to this many times the usual difference, but by no more than this factor: when most
+/// regions differ, that is change and not noise.
+const NOISE_MARGIN: f32 = 2.2;
+const MOST_NOISE_FACTOR: f32 = 1.6;
+/// In multiples of the least change: below this a change is slight, and above it a hand may be the cause.
+const SLIGHT: f32 = 2.2;
+/// The share of the least change that is enough on a second look. White on white can be that faint.
+const FAINT: f32 = 0.55;
+/// Below this ratio of old brightness to new, what was read was read in the dark, as when a webcam is warming up.
+const MUCH_BRIGHTER: f32 = 0.55;
+
+/// Colours at the fixed spots of a region.
+type Sample = Vec<Vec3>;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum State {
@@ -34,85 +42,75 @@ pub enum State {
     Obscured,
 }
 
-/// A look found to be covered. It is tried again all the same, ever less often: the hand may only have been near.
+/// A sample found to be covered. It is tried again all the same, ever less often: the hand may only have been near.
 #[derive(Clone)]
 struct Cover {
-    look: Look,
+    sample: Sample,
     read_at: f64,
     wait: f64,
 }
 
 #[derive(Default, Clone)]
 struct Region {
-    read: Option<Look>,
+    now: Sample,
+    /// As it was when last read uncovered.
+    read: Option<Sample>,
     covered: Option<Cover>,
-    resting: Option<Look>,
+    /// As it was when it last moved.
+    resting: Option<Sample>,
     resting_since: f64,
     changed_since: Option<f64>,
+    /// How far `now` is from `read`, in multiples of the least that counts.
     change: f32,
-    now: Look,
 }
 
 impl Region {
+    /// The cover that was found, if the region still looks the same.
     fn same_cover(&self) -> Option<&Cover> {
-        self.covered.as_ref().filter(|cover| difference(&cover.look, &self.now) < SLIGHT * CHANGE)
+        self.covered.as_ref().filter(|cover| difference(&cover.sample, &self.now) < SLIGHT * LEAST_CHANGE)
     }
 }
 
 pub struct Gate {
     regions: Vec<Region>,
     neighbours: Vec<Vec<usize>>,
-    /// Together they undo the camera's swings of exposure and colour.
-    gain: Vec3,
-    offset: Vec3,
+    exposure: Exposure,
+    /// The time of the last frame, and whether it was a photo.
     at: f64,
+    settled: bool,
 }
 
 impl Gate {
+    /// `neighbours` lists, for each region, those beside it.
     pub fn new(neighbours: Vec<Vec<usize>>) -> Self {
-        Self {
-            regions: vec![Region::default(); neighbours.len()],
-            neighbours,
-            gain: Vec3::ONE,
-            offset: Vec3::ZERO,
-            at: 0.0,
-        }
+        let regions = vec![Region::default(); neighbours.len()];
+        Self { regions, neighbours, exposure: Exposure::UNCHANGED, at: 0.0, settled: false }
     }
 
-    pub fn update<'a>(&mut self, looks: impl Iterator<Item = &'a [Vec3]>, at: f64, settled: bool) -> Vec<State> {
-        for (region, look) in self.regions.iter_mut().zip(looks) {
-            region.now = look.to_vec();
+    /// Takes each region's colours in a frame. `settled` says that it is a photo, in which nothing is moving.
+    pub fn update<'a>(&mut self, samples: impl Iterator<Item = &'a [Vec3]>, at: f64, settled: bool) -> Vec<State> {
+        for (region, sample) in self.regions.iter_mut().zip(samples) {
+            region.now = sample.to_vec();
         }
         self.at = at;
+        self.settled = settled;
         self.level_exposure();
-        let motion = self.differences(|region| &region.resting, MOTION);
-        let change = self.differences(|region| &region.read, CHANGE);
+        let motion = self.differences(|region| &region.resting, LEAST_MOTION);
+        let change = self.differences(|region| &region.read, LEAST_CHANGE);
         for (index, region) in self.regions.iter_mut().enumerate() {
             if motion[index] > 1.0 {
-                (region.resting, region.resting_since) = (Some(region.now.clone()), at);
+                region.resting = Some(region.now.clone());
+                region.resting_since = at;
             }
-            region.changed_since = region.changed_since.or(Some(at)).filter(|_| change[index] > 1.0);
-            region.covered.take_if(|_| change[index] <= 1.0);
             region.change = change[index];
-        }
-        let since = |time: f64| if settled { f64::INFINITY } else { at - time };
-        let has_hand = |&index: &usize| {
-            let region = &self.regions[index];
-            change[index] > SLIGHT && (since(region.resting_since) == 0.0 || region.covered.is_some())
-        };
-        let state = |(index, region): (usize, &Region)| {
-            let Some(changed_since) = region.changed_since else { return State::Known };
-            let needed = if self.neighbours[index].iter().any(has_hand) { SETTLE_BESIDE_HAND } else { SETTLE };
-            let at_rest = since(region.resting_since) >= needed;
-            if change[index] < SLIGHT && !(at_rest && since(changed_since) >= SLIGHT_MUST_LAST) {
-                State::Known
-            } else if !at_rest || region.same_cover().is_some_and(|cover| since(cover.read_at) < cover.wait) {
-                State::Obscured
+            if region.change > 1.0 {
+                region.changed_since.get_or_insert(at);
             } else {
-                State::Changed
+                region.changed_since = None;
+                region.covered = None;
             }
-        };
-        self.regions.iter().enumerate().map(state).collect()
+        }
+        (0..self.regions.len()).map(|index| self.state(index)).collect()
     }
 
     /// Whether a region may have changed after all, though `update` took it for known.
@@ -123,65 +121,73 @@ impl Gate {
     /// Notes that a region was read as it looks now.
     pub fn record(&mut self, index: usize, covered: bool) {
         let region = &mut self.regions[index];
-        let wait = region.same_cover().map_or(FIRST_RETRY, |cover| 2.0 * cover.wait);
-        (region.covered, region.change) =
-            (covered.then(|| Cover { look: region.now.clone(), read_at: self.at, wait }), 0.0);
-        if !covered {
-            (region.read, region.changed_since) = (Some(region.now.clone()), None);
+        region.change = 0.0;
+        if covered {
+            let wait = region.same_cover().map_or(FIRST_RETRY, |cover| 2.0 * cover.wait);
+            region.covered = Some(Cover { sample: region.now.clone(), read_at: self.at, wait });
+        } else {
+            region.covered = None;
+            region.read = Some(region.now.clone());
+            region.changed_since = None;
         }
     }
 
-    fn start_afresh(&mut self) {
-        (self.gain, self.offset) = (Vec3::ONE, Vec3::ZERO);
-        for region in &mut self.regions {
-            (region.read, region.covered, region.resting) = (None, None, None);
+    fn state(&self, index: usize) -> State {
+        let region = &self.regions[index];
+        let Some(changed_since) = region.changed_since else { return State::Known };
+        let is_beside_hand = self.neighbours[index].iter().any(|&other| self.has_hand(&self.regions[other]));
+        let is_at_rest = self.since(region.resting_since) >= if is_beside_hand { SETTLE_BESIDE_HAND } else { SETTLE };
+        let has_lasted = is_at_rest && self.since(changed_since) >= SLIGHT_MUST_LAST;
+        if region.change < SLIGHT && !has_lasted {
+            State::Known
+        } else if !is_at_rest || region.same_cover().is_some_and(|cover| self.since(cover.read_at) < cover.wait) {
+            State::Obscured
+        } else {
+            State::Changed
         }
     }
 
+    fn has_hand(&self, region: &Region) -> bool {
+        let is_moving = self.since(region.resting_since) == 0.0;
+        region.change > SLIGHT && (is_moving || region.covered.is_some())
+    }
+
+    /// Any time may have passed before a photo.
+    fn since(&self, time: f64) -> f64 {
+        if self.settled { f64::INFINITY } else { self.at - time }
+    }
+
+    /// Brings the new samples to the exposure under which the regions were read, if most have been.
     fn level_exposure(&mut self) {
-        let mean = |look: &Look| look.iter().sum::<Vec3>() / look.len() as f32 + 1.0;
-        let means = |region: &Region| Some((mean(region.read.as_ref()?), mean(&region.now)));
-        let mut pairs: Vec<(Vec3, Vec3)> = self.regions.iter().filter_map(means).collect();
+        let pairs =
+            Vec::from_iter(self.regions.iter().filter_map(|region| Some((region.read.as_deref()?, &region.now[..]))));
         if pairs.len() * 2 > self.regions.len() {
-            let middle = |pairs: &[(Vec3, Vec3)], of: &dyn Fn(Vec3, Vec3) -> Vec3| {
-                Vec3::from_array([0, 1, 2].map(|channel| median(pairs.iter().map(|pair| of(pair.0, pair.1)[channel]))))
-            };
-            let gain = middle(&pairs, &|old, new| old / new).clamp(Vec3::splat(0.2), Vec3::splat(5.0));
-            // Cameras shift their black level too, which leaves dark and light regions off by different amounts.
-            pairs.sort_by(|a, b| a.0.element_sum().total_cmp(&b.0.element_sum()));
-            let (dark, light) = pairs.split_at(pairs.len() / 2);
-            let [low, high] = [dark, light].map(|half| middle(half, &|old, _| old));
-            let [low_miss, high_miss] = [dark, light].map(|half| middle(half, &|old, new| old - new * gain));
-            let slope = (high_miss - low_miss) / (high - low).max(Vec3::splat(30.0));
-            (self.gain, self.offset) = (gain * (1.0 + slope), low_miss - slope * low);
-            if gain.max_element() < MUCH_BRIGHTER {
+            self.exposure = Exposure::fit(&pairs);
+            if self.exposure.ratio.max_element() < MUCH_BRIGHTER {
                 self.start_afresh();
             }
         }
         for colour in self.regions.iter_mut().flat_map(|region| &mut region.now) {
-            *colour = (*colour * self.gain + self.offset).max(Vec3::ZERO);
+            *colour = self.exposure.undo(*colour);
+        }
+    }
+
+    fn start_afresh(&mut self) {
+        self.exposure = Exposure::UNCHANGED;
+        for region in &mut self.regions {
+            region.read = None;
+            region.covered = None;
+            region.resting = None;
         }
     }
 
     /// In multiples of the least that counts. Most regions are unchanged at any time, so they show the noise.
-    fn differences(&self, earlier: impl Fn(&Region) -> &Option<Look>, least: f32) -> Vec<f32> {
+    fn differences(&self, earlier: impl Fn(&Region) -> &Option<Sample>, least: f32) -> Vec<f32> {
         let measure = |region: &Region| earlier(region).as_ref().map_or(f32::MAX, |old| difference(old, &region.now));
         let differences: Vec<f32> = self.regions.iter().map(measure).collect();
-        let threshold = (2.2 * median(differences.iter().copied())).clamp(least, 1.6 * least);
+        let threshold = (NOISE_MARGIN * median(differences.iter().copied())).clamp(least, MOST_NOISE_FACTOR * least);
         differences.into_iter().map(|difference| difference / threshold).collect()
     }
-}
-
-fn difference(old: &Look, new: &Look) -> f32 {
-    let pairs = || old.iter().zip(new);
-    // A soft shadow dims a whole region alike, and may tint it a little.
-    let shade = median(pairs().map(|(a, b)| (a.element_sum() + 9.0) / (b.element_sum() + 9.0))).clamp(0.6, 1.65);
-    let tint = (old.iter().sum::<Vec3>() + 90.0) / (new.iter().sum::<Vec3>() + 90.0);
-    let shade = shade * (3.0 * tint / tint.element_sum()).clamp(Vec3::splat(0.9), Vec3::splat(1.1));
-    let mut gaps: Vec<f32> =
-        pairs().map(|(&a, &b)| (a - b * shade).abs().max_element() / ((a + b).max_element() / 2.0 + 60.0)).collect();
-    let (largest, ..) = gaps.select_nth_unstable_by(TELLING_SAMPLES, |a, b| b.total_cmp(a));
-    largest.iter().sum::<f32>() / TELLING_SAMPLES as f32
 }
 
 #[cfg(test)]
@@ -189,15 +195,17 @@ mod tests {
     use super::*;
 
     fn show(gate: &mut Gate, at: f64, light: f32, first_region: f32) -> Vec<State> {
-        let mut looks = vec![vec![Vec3::splat(120.0 * light); 20]; 9];
-        looks[0][..8].fill(Vec3::splat(first_region * light));
-        gate.update(looks.iter().map(Vec::as_slice), at, false)
+        let mut samples = vec![vec![Vec3::splat(120.0 * light); 20]; 9];
+        samples[0][..8].fill(Vec3::splat(first_region * light));
+        gate.update(samples.iter().map(Vec::as_slice), at, false)
     }
 
     fn gate_with_all_read() -> Gate {
         let mut gate = Gate::new(vec![vec![]; 9]);
         show(&mut gate, 0.0, 1.0, 120.0);
-        (0..9).for_each(|index| gate.record(index, false));
+        for index in 0..9 {
+            gate.record(index, false);
+        }
         gate
     }
 

@@ -8,12 +8,20 @@ use opencv::{calib3d, video};
 use super::Grey;
 
 /// Follows points from one picture to the next, and keeps those that move as one plane does, within `tolerance`.
-/// Gives the index of each, and where it went in the reduced picture.
+/// Gives the index of each, and where it went. That place and the tolerance are in pixels of the reduced picture.
 pub fn together(old: &Grey, new: &Grey, points: &[DVec2], tolerance: f64) -> Result<Vec<(usize, DVec2)>> {
     let before: Vector<Point2f> = points.iter().map(|&point| to_cv(point * old.scale)).collect();
-    let (mut after, mut found, mut agree) = (Vector::<Point2f>::new(), Vector::<u8>::new(), Vector::<u8>::new());
-    let (old, new) = (old.mat()?, new.mat()?);
-    video::calc_optical_flow_pyr_lk_def(&old, &new, &before, &mut after, &mut found, &mut Mat::default())?;
+    let mut after = Vector::<Point2f>::new();
+    let mut found = Vector::<u8>::new();
+    let mut agree = Vector::<u8>::new();
+    video::calc_optical_flow_pyr_lk_def(
+        &old.mat()?,
+        &new.mat()?,
+        &before,
+        &mut after,
+        &mut found,
+        &mut Mat::default(),
+    )?;
     calib3d::find_homography(&before, &after, &mut agree, calib3d::RANSAC, tolerance)?;
     let followed = (0..agree.len()).filter(|&index| agree.as_slice()[index] & found.as_slice()[index] == 1);
     Ok(followed.map(|index| (index, from_cv(after.as_slice()[index]))).collect())

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, USizeVec2};
 
-use super::Picture;
+use super::picture::{Picture, Window};
 
 /// A picture as a video decoder gives it.
 pub trait Planes: Send + Sync {
@@ -14,13 +14,7 @@ pub trait Planes: Send + Sync {
     fn to_picture(&self) -> Picture;
 }
 
-/// A rectangle of pixels.
-#[derive(Clone, Copy)]
-pub struct Window {
-    pub origin: USizeVec2,
-    pub size: USizeVec2,
-}
-
+/// Where the colour picture has to be made, it is kept once it has been.
 pub enum Image {
     Colour(Arc<Picture>),
     Planes(Box<dyn Planes>, OnceLock<Arc<Picture>>),
@@ -63,7 +57,10 @@ impl Image {
     pub fn brightness(&self) -> (&[u8], USizeVec2) {
         match self {
             Self::Colour(picture) => (&picture.bgr, USizeVec2::new(3, 3 * picture.width)),
-            Self::Planes(planes, _) => (planes.luma().0, USizeVec2::new(1, planes.luma().1)),
+            Self::Planes(planes, _) => {
+                let (bytes, stride) = planes.luma();
+                (bytes, USizeVec2::new(1, stride))
+            }
             Self::Part(whole, window, _) => {
                 let (bytes, steps) = whole.brightness();
                 (&bytes[window.origin.dot(steps)..], steps)

@@ -1,6 +1,18 @@
+//! Perspective maps from a plane to a picture.
+
 use glam::{DMat2, DMat3, DVec2, DVec3};
 use opencv::core::{self, Mat};
 use opencv::prelude::*;
+
+/// Added to the equations for the two perspective terms. It decides them when the points do not, and is too small to
+/// bend a fit to a board.
+const PERSPECTIVE_DAMPING: f64 = 0.01;
+/// A fit with a smaller determinant, in normalised units, squashes the plane onto a line.
+const LEAST_DETERMINANT: f64 = 1e-6;
+/// In square pixels: twice the area of the triangle at each corner of a board. Less, and its corners are in a line.
+const LEAST_TURN: f64 = 100.0;
+/// In cells: the step over which a derivative is taken.
+const SMALL_STEP: f64 = 0.01;
 
 /// Maps a plane, measured in cells, to a picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,15 +22,18 @@ impl Homography {
     /// Least squares over (plane, picture) pairs. Three pairs give an affine map, as perspective is damped.
     pub fn fit(pairs: &[(DVec2, DVec2)]) -> Option<Self> {
         let count = pairs.len() as f64;
-        let (from, to) = pairs.iter().fold((DVec2::ZERO, DVec2::ZERO), |sum, pair| (sum.0 + pair.0, sum.1 + pair.1));
-        let (from, to) = (from / count, to / count);
-        let spread = pairs.iter().map(|pair| pair.1.distance(to)).sum::<f64>() / count;
+        // Both sets of points are centred, and the picture's scaled, to keep the equations well conditioned.
+        let from = pairs.iter().map(|(plane, _)| plane).sum::<DVec2>() / count;
+        let to = pairs.iter().map(|(_, seen)| seen).sum::<DVec2>() / count;
+        let spread = pairs.iter().map(|(_, seen)| seen.distance(to)).sum::<f64>() / count;
         if pairs.len() < 3 || !spread.is_normal() {
             return None;
         }
-        let (mut normal, mut target) = ([0.0; 64], [0.0; 8]);
+        let mut normal = [0.0; 64];
+        let mut target = [0.0; 8];
         for (plane, seen) in pairs {
-            let (p, q) = (plane - from, (seen - to) / spread);
+            let p = plane - from;
+            let q = (seen - to) / spread;
             let across = [p.x, p.y, 1.0, 0.0, 0.0, 0.0, -p.x * q.x, -p.y * q.x];
             let down = [0.0, 0.0, 0.0, p.x, p.y, 1.0, -p.x * q.y, -p.y * q.y];
             for row in 0..8 {
@@ -28,22 +43,25 @@ impl Homography {
                 }
             }
         }
-        normal[6 * 9] += 0.01;
-        normal[7 * 9] += 0.01;
+        normal[6 * 8 + 6] += PERSPECTIVE_DAMPING;
+        normal[7 * 8 + 7] += PERSPECTIVE_DAMPING;
         let h = solve(&normal, &target)?;
         let centred = DMat3::from_cols_array(&[h[0], h[3], h[6], h[1], h[4], h[7], h[2], h[5], 1.0]);
         let matrix = DMat3::from_scale_angle_translation(DVec2::splat(spread), 0.0, to)
             * centred
             * DMat3::from_translation(-from);
-        (centred.determinant().abs() > 1e-6).then_some(Self(matrix))
+        (centred.determinant().abs() > LEAST_DETERMINANT).then_some(Self(matrix))
     }
 
     /// For a board `cells` wide. None unless the corners go round a convex shape.
     pub fn from_corners(corners: [DVec2; 4], cells: usize) -> Option<Self> {
         let turns =
             [0, 1, 2, 3].map(|i| (corners[(i + 1) % 4] - corners[i]).perp_dot(corners[(i + 2) % 4] - corners[i]));
-        let convex = turns.iter().all(|&turn| turn > 100.0) || turns.iter().all(|&turn| turn < -100.0);
-        Self::fit(&Vec::from_iter(Self(DMat3::IDENTITY).corners(cells).into_iter().zip(corners))).filter(|_| convex)
+        let convex = turns.iter().all(|&turn| turn > LEAST_TURN) || turns.iter().all(|&turn| turn < -LEAST_TURN);
+        if !convex {
+            return None;
+        }
+        Self::fit(&Vec::from_iter(Self(DMat3::IDENTITY).corners(cells).into_iter().zip(corners)))
     }
 
     pub fn corners(&self, cells: usize) -> [DVec2; 4] {
@@ -71,7 +89,7 @@ impl Homography {
 
     /// The picture's steps for a step along each of the plane's axes.
     pub fn jacobian(&self, point: DVec2) -> DMat2 {
-        let step = |axis: DVec2| (self.map(point + 0.01 * axis) - self.map(point)) / 0.01;
+        let step = |axis: DVec2| (self.map(point + SMALL_STEP * axis) - self.map(point)) / SMALL_STEP;
         DMat2::from_cols(step(DVec2::X), step(DVec2::Y))
     }
 
@@ -80,11 +98,14 @@ impl Homography {
         let jacobian = self.jacobian(point);
         let squares = jacobian.x_axis.length_squared() + jacobian.y_axis.length_squared();
         let area = jacobian.determinant().abs();
-        let (sum, difference) = ((squares + 2.0 * area).sqrt(), (squares - 2.0 * area).max(0.0).sqrt());
+        // They are the singular values of the Jacobian.
+        let sum = (squares + 2.0 * area).sqrt();
+        let difference = (squares - 2.0 * area).max(0.0).sqrt();
         ((sum + difference) / 2.0, (sum - difference) / 2.0)
     }
 }
 
+/// From homogeneous coordinates.
 pub fn flatten(point: DVec3) -> DVec2 {
     point.truncate() / point.z
 }
@@ -93,7 +114,9 @@ fn solve(normal: &[f64; 64], target: &[f64; 8]) -> Option<[f64; 8]> {
     let normal = Mat::new_rows_cols_with_data(8, 8, normal).ok()?;
     let target = Mat::new_rows_cols_with_data(8, 1, target).ok()?;
     let mut solution = Mat::default();
-    core::solve(&normal, &target, &mut solution, core::DECOMP_LU).ok()?.then_some(())?;
+    if !core::solve(&normal, &target, &mut solution, core::DECOMP_LU).ok()? {
+        return None;
+    }
     solution.data_typed().ok()?.try_into().ok()
 }
 

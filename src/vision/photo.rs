@@ -9,8 +9,10 @@ use opencv::prelude::*;
 
 use super::Picture;
 
+/// Enough for a phone's largest photos. A small file can claim far more, and would fill the memory when decoded.
 const MOST_MEGAPIXELS: usize = 120;
 const MOST_MEGABYTES: u64 = 400;
+/// In pixels. Nothing can be read in less, and no camera gives more.
 const SIDES: std::ops::RangeInclusive<usize> = 64..=16384;
 
 pub fn load(path: &Path) -> Result<Picture> {
@@ -37,10 +39,11 @@ pub fn decode(bytes: &[u8]) -> Result<Picture> {
 }
 
 pub fn check_size(width: usize, height: usize) -> Result<()> {
-    let (least, most) = (SIDES.start(), SIDES.end());
     ensure!(
         SIDES.contains(&width) && SIDES.contains(&height),
-        "a picture of {width}×{height}, and each side must be from {least} to {most} pixels"
+        "a picture of {width}×{height}, and each side must be from {} to {} pixels",
+        SIDES.start(),
+        SIDES.end()
     );
     Ok(())
 }

@@ -1,3 +1,5 @@
+//! A colour picture in memory.
+
 use anyhow::Result;
 use base64::Engine as _;
 use glam::{DVec2, USizeVec2};
@@ -6,7 +8,12 @@ use opencv::core::{Mat, Size, Vec3b, Vec4b, Vector};
 use opencv::prelude::*;
 use opencv::{imgcodecs, imgproc};
 
-use super::Window;
+/// A rectangle of pixels.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub origin: USizeVec2,
+    pub size: USizeVec2,
+}
 
 /// BGR bytes with no padding. Unlike a `Mat`, it can be shared between threads.
 pub struct Picture {
@@ -22,7 +29,9 @@ impl Picture {
 
     /// From four bytes a pixel, with no padding.
     pub fn from_bgrx(size: USizeVec2, bgrx: &[u8]) -> Result<Self> {
-        let (rows, columns, mut bgr) = (size.y as i32, size.x as i32, vec![0; 3 * size.x * size.y]);
+        let rows = size.y as i32;
+        let columns = size.x as i32;
+        let mut bgr = vec![0; 3 * size.x * size.y];
         let source = Mat::new_rows_cols_with_bytes::<Vec4b>(rows, columns, bgrx)?;
         let mut target = Mat::new_rows_cols_with_bytes_mut::<Vec3b>(rows, columns, &mut bgr)?;
         imgproc::cvt_color_def(&source, &mut target, imgproc::COLOR_BGRA2BGR)?;
@@ -50,6 +59,7 @@ impl Picture {
     }
 
     pub fn resized(&self, width: usize, height: usize) -> Result<Self> {
+        // Linear interpolation skips pixels once the picture is halved.
         let method = if width * 2 <= self.width { imgproc::INTER_AREA } else { imgproc::INTER_LINEAR };
         let size = Size::new(width.max(1) as i32, height.max(1) as i32);
         let mut resized = Mat::default();
@@ -57,6 +67,7 @@ impl Picture {
         Self::from_mat(&resized)
     }
 
+    /// The window must lie inside the picture.
     pub fn part(&self, Window { origin, size }: Window) -> Self {
         let rows = self.bgr.chunks_exact(3 * self.width).skip(origin.y).take(size.y);
         Self {

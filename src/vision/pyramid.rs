@@ -1,3 +1,5 @@
+//! A picture at several sizes, so that each job can use the smallest that will do.
+
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -8,6 +10,10 @@ use opencv::imgproc;
 use opencv::prelude::*;
 
 use super::{Frame, Homography, Image, Picture};
+
+/// Pixels of the picture for each of a net's input, at least. A little under one, so that a level that is only just
+/// too coarse is preferred to one that is nearly twice too fine, which would alias.
+const LEAST_PIXELS_PER_INPUT: f64 = 0.85;
 
 /// A picture and its halvings, each made when first asked for.
 pub struct Pyramid {
@@ -25,6 +31,9 @@ pub struct Grey {
 }
 
 impl Pyramid {
+    /// Six halvings leave one pixel of the smallest picture that is accepted.
+    pub const COARSEST_LEVEL: usize = 6;
+
     pub fn new(picture: Arc<Picture>) -> Self {
         Self { full: Arc::new(Image::Colour(picture)), halvings: Vec::new() }
     }
@@ -37,18 +46,19 @@ impl Pyramid {
         self.full.picture()
     }
 
+    /// The picture halved so many times.
     pub fn level(&mut self, level: usize) -> Result<&Picture> {
         for known in self.halvings.len()..level {
             let mut half = Mat::default();
             imgproc::pyr_down_def(&self.level(known)?.mat()?, &mut half)?;
             self.halvings.push(Picture::from_mat(&half)?);
         }
-        Ok(level.checked_sub(1).map_or_else(|| self.full(), |halving| &self.halvings[halving]))
+        Ok(if level == 0 { self.full() } else { &self.halvings[level - 1] })
     }
 
     /// The smallest level at which `length` still spans `pixels`.
     pub fn level_for(length: f64, pixels: f64) -> usize {
-        ((length / pixels).log2() as usize).min(6)
+        ((length / pixels).log2() as usize).min(Self::COARSEST_LEVEL)
     }
 
     pub fn grey(&mut self, level: usize) -> Result<Grey> {
@@ -72,7 +82,8 @@ impl Pyramid {
 
     /// A net's input: red, green and blue planes. `view` maps their pixels to the full picture's.
     pub fn planes(&mut self, view: &Homography, width: usize, height: usize) -> Result<Vec<f32>> {
-        let level = Self::level_for(view.cell_size(DVec2::new(width as f64, height as f64) / 2.0).1, 0.85);
+        let level =
+            Self::level_for(view.cell_size(DVec2::new(width as f64, height as f64) / 2.0).1, LEAST_PIXELS_PER_INPUT);
         let points =
             (0..width * height).map(|index| view.map(DVec2::new((index % width) as f64, (index / width) as f64)));
         let colours = self.colours(level, &Vec::from_iter(points))?;
@@ -85,6 +96,7 @@ impl Grey {
         Ok(Mat::new_rows_cols_with_data(self.height as i32, self.width as i32, &self.pixels)?)
     }
 
+    /// None outside the picture.
     pub fn at(&self, point: DVec2) -> Option<f32> {
         let around = neighbours(point * self.scale, self.width, self.height)?;
         Some(around.iter().map(|&(index, weight)| f32::from(self.pixels[index]) * weight).sum())
@@ -95,8 +107,10 @@ impl Grey {
 fn neighbours(point: DVec2, width: usize, height: usize) -> Option<[(usize, f32); 4]> {
     let inside = (0.0..width as f64 - 1.0).contains(&point.x) && (0.0..height as f64 - 1.0).contains(&point.y);
     inside.then(|| {
-        let (column, row) = (point.x as usize, point.y as usize);
-        let (x, y) = ((point.x - column as f64) as f32, (point.y - row as f64) as f32);
+        let column = point.x as usize;
+        let row = point.y as usize;
+        let x = (point.x - column as f64) as f32;
+        let y = (point.y - row as f64) as f32;
         let first = row * width + column;
         let below = first + width;
         [(first, (1.0 - x) * (1.0 - y)), (first + 1, x * (1.0 - y)), (below, (1.0 - x) * y), (below + 1, x * y)]

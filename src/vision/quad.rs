@@ -1,9 +1,14 @@
-use glam::DVec2;
+//! A rectangle seen in perspective.
+
+use glam::{DMat3, DVec2};
 
 use super::Homography;
 
 const UNIT_SQUARE: [DVec2; 4] =
     [DVec2::new(-0.5, -0.5), DVec2::new(0.5, -0.5), DVec2::new(0.5, 0.5), DVec2::new(-0.5, 0.5)];
+
+/// `Homography::fit` damps perspective for planes measured in small units, so the sides are fitted at this length.
+const FITTED_SIDE: f64 = 100.0;
 
 /// Where a rectangle appears in a picture. Its own coordinates run from -0.5 to 0.5 along each side.
 #[derive(Clone, Copy, Debug)]
@@ -11,15 +16,14 @@ pub struct Quad(pub Homography);
 
 impl Quad {
     pub fn parallelogram(centre: DVec2, across: DVec2, down: DVec2) -> Self {
-        Self(Homography(glam::DMat3::from_cols(across.extend(0.0), down.extend(0.0), centre.extend(1.0))))
+        Self(Homography(DMat3::from_cols(across.extend(0.0), down.extend(0.0), centre.extend(1.0))))
     }
 
     /// The same rectangle with each corner moved by an offset in its own coordinates.
     pub fn adjusted(&self, offsets: [DVec2; 4]) -> Self {
-        // The fit damps perspective for planes measured in small units.
         let pairs =
-            [0, 1, 2, 3].map(|index| (100.0 * UNIT_SQUARE[index], self.at(UNIT_SQUARE[index] + offsets[index])));
-        Homography::fit(&pairs).map_or(*self, |fit| Self(fit.after(glam::DMat3::from_scale(DVec2::splat(100.0)))))
+            [0, 1, 2, 3].map(|index| (FITTED_SIDE * UNIT_SQUARE[index], self.at(UNIT_SQUARE[index] + offsets[index])));
+        Homography::fit(&pairs).map_or(*self, |fit| Self(fit.after(DMat3::from_scale(DVec2::splat(FITTED_SIDE)))))
     }
 
     pub fn moved(&self, motion: &Homography) -> Self {
@@ -47,6 +51,7 @@ impl Quad {
         self.at(-DVec2::X / 2.0).distance(self.at(DVec2::X / 2.0))
     }
 
+    /// Whether a point is inside the rectangle grown about its centre.
     pub fn holds(&self, point: DVec2, growth: f64) -> bool {
         self.0.inverse().map(point).abs().max_element() < growth / 2.0
     }

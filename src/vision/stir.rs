@@ -4,15 +4,17 @@ use glam::USizeVec2;
 
 use super::{Image, Window};
 
-/// Blocks along the window's longer side, and the rows of each that are summed.
+/// Blocks along the window's longer side. With fewer, a fingertip is lost in a block's mean; with more, noise is not.
 const BLOCKS: usize = 48;
+/// Rows of each block that are summed. Reading only a few is what makes this cheap.
 const ROWS: usize = 3;
-/// The change in a block's mean that counts, in grey levels.
-const STEP: u32 = 5;
+/// The change in a block's mean that counts, in grey levels. Lower, and a camera's noise keeps everything awake.
+const LEAST_CHANGE: u32 = 5;
 
 /// Each frame is compared with the last that differed, so that slow drift adds up until it is seen.
 #[derive(Default)]
 pub struct Stir {
+    /// The sum of each block, in that frame and in this.
     known: Vec<u32>,
     now: Vec<u32>,
 }
@@ -20,19 +22,21 @@ pub struct Stir {
 impl Stir {
     /// The share of the window that has changed.
     pub fn update(&mut self, image: &Image, Window { origin, size }: Window) -> f32 {
-        let ((bytes, steps), side) = (image.brightness(), size.max_element().div_ceil(BLOCKS).max(ROWS));
+        let (bytes, steps) = image.brightness();
+        let side = size.max_element().div_ceil(BLOCKS).max(ROWS);
         let blocks = size.min(image.size().saturating_sub(origin)) / side;
         self.now.clear();
         self.now.resize(blocks.x * blocks.y, 0);
         for (y, sums) in self.now.chunks_exact_mut(blocks.x.max(1)).enumerate() {
             for row in 0..ROWS {
-                let start = (origin + USizeVec2::new(0, y * side + (2 * row + 1) * side / (2 * ROWS))).dot(steps);
+                let row_in_block = (2 * row + 1) * side / (2 * ROWS);
+                let start = (origin + USizeVec2::new(0, y * side + row_in_block)).dot(steps);
                 for (sum, run) in sums.iter_mut().zip(bytes[start..].chunks(side * steps.x)) {
                     *sum += run.iter().map(|&byte| u32::from(byte)).sum::<u32>();
                 }
             }
         }
-        let least = STEP * (ROWS * side * steps.x) as u32;
+        let least = LEAST_CHANGE * (ROWS * side * steps.x) as u32;
         let changed = self.known.iter().zip(&self.now).filter(|(old, new)| old.abs_diff(**new) > least).count();
         let share =
             if self.known.len() == self.now.len() { changed as f32 / self.now.len().max(1) as f32 } else { 1.0 };

@@ -37,9 +37,10 @@ pub struct ReadOptions {
     #[command(flatten)]
     pub engine: EngineOption,
     #[command(flatten)]
-    pub known: Known,
+    pub known: PhotoOptions,
 }
 
+// `read` takes these too.
 #[derive(Clone, Default, clap::Args)]
 pub struct EvalOptions {
     /// A set that `calibrate` has learnt
@@ -65,7 +66,7 @@ pub struct EngineOption {
 
 /// What the user knows of a photo.
 #[derive(Clone, Copy, Default, clap::Args)]
-pub struct Known {
+pub struct PhotoOptions {
     /// The edge of the picture at which White sits [default: worked out]
     #[arg(long, value_name = "EDGE", ignore_case = true, help_heading = "Chess")]
     pub white_side: Option<Edge>,

@@ -8,6 +8,12 @@ use tract_onnx::tract_core::ops::nn::DataFormat;
 
 /// Output pixels that are summed together. With two vectors of channels each, they fill 12 of AVX2's 16 registers.
 const PIXELS: usize = 6;
+/// Values in one of AVX2's vectors. Narrower vectors are left to Tract.
+const LEAST_LANES: usize = 8;
+/// With this many registers, as AVX-512 has, the sums for up to four vectors of channels fit in them.
+const MANY_REGISTERS: usize = 32;
+/// In bytes: that of the widest vector.
+const ALIGNMENT: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Convolution {
@@ -22,6 +28,7 @@ struct Convolution {
     output: TypedFact,
 }
 
+/// Asks how many values the processor's vectors hold.
 struct Lanes;
 
 impl WithSimd for Lanes {
@@ -34,7 +41,10 @@ impl WithSimd for Lanes {
 
 /// Replaces each plain convolution, on a processor with AVX2 or wider vectors. All else is left to Tract.
 pub fn speed_up(model: &mut TypedModel) -> TractResult<()> {
-    let lanes @ 8.. = Arch::new().dispatch(Lanes) else { return Ok(()) };
+    let lanes = Arch::new().dispatch(Lanes);
+    if lanes < LEAST_LANES {
+        return Ok(());
+    }
     model.prop_consts()?;
     for id in model.eval_order()? {
         let node = model.node(id);
@@ -45,14 +55,19 @@ pub fn speed_up(model: &mut TypedModel) -> TractResult<()> {
     model.compact()
 }
 
+/// Lays out the weights as `Convolution::weights` has them.
 fn interleaved(weights: &Tensor, bias: &Tensor, lanes: usize) -> TractResult<Tensor> {
-    let (channels, taps) = (weights.shape()[0], weights.len() / weights.shape()[0]);
-    let mut packed = Tensor::zero_aligned::<f32>(&[channels.div_ceil(lanes), 1 + taps, lanes], 64)?;
-    let (bias, mut view) = (bias.broadcast_to_shape(&[channels])?, packed.try_as_plain_ram_mut()?);
+    let channels = weights.shape()[0];
+    let taps = weights.len() / channels;
+    let mut packed = Tensor::zero_aligned::<f32>(&[channels.div_ceil(lanes), 1 + taps, lanes], ALIGNMENT)?;
+    let bias = bias.broadcast_to_shape(&[channels])?;
+    let mut view = packed.try_as_plain_ram_mut()?;
     let rows = weights.try_as_plain_ram()?.as_slice::<f32>()?.chunks_exact(taps);
     for (channel, (row, bias)) in rows.zip(bias.try_as_plain_ram()?.as_slice()?).enumerate() {
         let places = view.as_slice_mut::<f32>()?[channel / lanes * (1 + taps) * lanes + channel % lanes..].iter_mut();
-        places.step_by(lanes).zip([bias].into_iter().chain(row)).for_each(|(place, weight)| *place = *weight);
+        for (place, weight) in places.step_by(lanes).zip(std::iter::once(bias).chain(row)) {
+            *place = *weight;
+        }
     }
     Ok(packed)
 }
@@ -63,8 +78,12 @@ impl Convolution {
         let [input, weights, bias] = model.node_input_facts(node.id).ok()?[..] else { return None };
         let &[1, channels, height, width] = input.shape.as_concrete()? else { return None };
         let is_plain = (spec.data_format, *kernel_fmt, *group) == (DataFormat::NCHW, KernelFormat::OIHW, 1);
-        let [down, across] = &is_plain.then(|| spec.computed_padding(&[height, width]))?[..] else { return None };
-        let (height, width) = (down.pad_before + height + down.pad_after, across.pad_before + width + across.pad_after);
+        if !is_plain {
+            return None;
+        }
+        let [down, across] = &spec.computed_padding(&[height, width])[..] else { return None };
+        let height = down.pad_before + height + down.pad_after;
+        let width = across.pad_before + width + across.pad_after;
         let places = |rows: usize, columns: usize, steps: &[usize]| {
             let place = |index| index / columns * steps[0] * width + index % columns * steps[1];
             Vec::from_iter((0..rows * columns).map(place))
@@ -72,10 +91,13 @@ impl Convolution {
         let window = places(spec.kernel_shape[0], spec.kernel_shape[1], &spec.dilations());
         let taps = (0..channels).flat_map(|channel| window.iter().map(move |tap| channel * height * width + tap));
         let pixels = places(down.convoluted, across.convoluted, &spec.strides());
+        if pixels.len() < PIXELS {
+            return None;
+        }
         Some(Self {
             padded: [channels, height, width],
             padding: [down.pad_before, across.pad_before],
-            pixels: Some(pixels).filter(|pixels| pixels.len() >= PIXELS)?,
+            pixels,
             taps: taps.collect(),
             weights: interleaved(weights.konst.as_ref()?, bias.konst.as_ref()?, lanes).ok()?.into(),
             output: node.outputs[0].fact.clone(),
@@ -83,8 +105,11 @@ impl Convolution {
     }
 
     fn pad<'a>(&self, input: &'a Tensor) -> TractResult<Cow<'a, [f32]>> {
-        let ([channels, height, width], [top, left]) = (self.padded, self.padding);
-        let (values, rows, columns) = (input.try_as_plain_ram()?.as_slice()?, input.shape()[2], input.shape()[3]);
+        let [channels, height, width] = self.padded;
+        let [top, left] = self.padding;
+        let values = input.try_as_plain_ram()?.as_slice()?;
+        let rows = input.shape()[2];
+        let columns = input.shape()[3];
         if (rows, columns) == (height, width) {
             return Ok(values.into());
         }
@@ -106,7 +131,7 @@ struct Run<'a> {
     weights: &'a [f32],
     input: &'a [f32],
     output: &'a mut [f32],
-    /// Vectors of channels.
+    /// Vectors of channels that have been worked out.
     done: usize,
 }
 
@@ -115,7 +140,7 @@ impl WithSimd for Run<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
-        if S::REGISTER_COUNT >= 32 {
+        if S::REGISTER_COUNT >= MANY_REGISTERS {
             self.channels::<S, 4>(simd);
             self.channels::<S, 3>(simd);
         }
@@ -128,7 +153,9 @@ impl Run<'_> {
     /// Works out `N` vectors of channels at a time, until fewer are left.
     #[inline(always)]
     fn channels<S: Simd, const N: usize>(&mut self, simd: S) {
-        let (count, length, lanes) = (self.shape.pixels.len(), 1 + self.shape.taps.len(), S::F32_LANES);
+        let count = self.shape.pixels.len();
+        let length = 1 + self.shape.taps.len();
+        let lanes = S::F32_LANES;
         for weights in S::as_simd_f32s(self.weights).0[self.done * length..].chunks_exact(N * length) {
             let weights: [_; N] = std::array::from_fn(|vector| &weights[vector * length..][..length]);
             // The last run of pixels overlaps the one before, rather than be short.
@@ -154,12 +181,16 @@ impl Run<'_> {
         weights: [&[S::f32s]; N],
         pixels: &[usize],
     ) -> [[S::f32s; N]; PIXELS] {
-        let (taps, reach) = (&self.shape.taps[..], self.input.len() - pixels[PIXELS - 1]);
-        let (mut windows, mut rows, mut sums) = ([self.input; PIXELS], weights, [[weights[0][0]; N]; PIXELS]);
+        let taps = &self.shape.taps[..];
+        let reach = self.input.len() - pixels[PIXELS - 1];
+        let mut windows = [self.input; PIXELS];
+        let mut rows = weights;
+        let mut sums = [[weights[0][0]; N]; PIXELS];
         for pixel in 0..PIXELS {
             windows[pixel] = &self.input[pixels[pixel]..][..reach];
             for vector in 0..N {
-                (sums[pixel][vector], rows[vector]) = (weights[vector][0], &weights[vector][1..][..taps.len()]);
+                sums[pixel][vector] = weights[vector][0];
+                rows[vector] = &weights[vector][1..][..taps.len()];
             }
         }
         for (index, &tap) in taps.iter().enumerate() {
@@ -189,7 +220,8 @@ impl EvalOp for Convolution {
 
     fn eval(&self, _: &EvalContext, inputs: TVec<TValue>) -> TractResult<TVec<TValue>> {
         let mut output = Tensor::zero::<f32>(self.output.shape.as_concrete().context("no fixed shape")?)?;
-        let (input, weights) = (&self.pad(&inputs[0])?, self.weights.try_as_plain_ram()?.as_slice()?);
+        let input = &self.pad(&inputs[0])?;
+        let weights = self.weights.try_as_plain_ram()?.as_slice()?;
         let mut view = output.try_as_plain_ram_mut()?;
         Arch::new().dispatch(Run { shape: self, weights, input, output: view.as_slice_mut()?, done: 0 });
         Ok(tvec!(output.into()))
@@ -239,7 +271,7 @@ mod tests {
             let run = |model: TypedModel| model.into_runnable()?.run(tvec!(picture.clone().into()));
             run(ours)?[0].close_enough(&run(model)?[0], Approximation::Approximate)?;
         }
-        assert_eq!(replaced > 100, Arch::new().dispatch(Lanes) >= 8);
+        assert_eq!(replaced > 100, Arch::new().dispatch(Lanes) >= LEAST_LANES);
         Ok(())
     }
 }

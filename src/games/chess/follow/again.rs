@@ -2,13 +2,18 @@
 
 use shakmaty::Square;
 
-use super::beam::Beam;
+use super::beam::{Beam, Start};
 use super::evidence::Evidence;
 use super::line::Line;
 use crate::games::chess::rules::{Position, Step, differences};
 use crate::games::chess::see::grid::Orientation;
 use crate::games::chess::see::learn::Chances;
 use crate::games::chess::see::read::class_of;
+
+/// Seconds assumed between two runs of the program, each of which counts `at` from zero. It keeps them in order.
+const BETWEEN_RUNS: f64 = 1.0;
+/// The chance left to other classes on a square that a person has decided. At zero, their costs would be no numbers.
+const RULED_OUT: f32 = 1e-4;
 
 /// The squares that were read in one frame.
 pub struct Seen {
@@ -21,25 +26,27 @@ pub struct Seen {
 /// The moves that follow `step`, which is played in `position` and takes the place of a recorded move.
 /// `began` is the place in the log of the move before, and `done` that of the move replaced.
 pub fn decode(position: &Position, step: Step, began: usize, done: usize, seen: &[Seen]) -> Vec<Step> {
-    let (after, orientation, mut evidence) = (position.after(step), Orientation::default(), Evidence::default());
-    let mut beam = Beam::new(vec![(0.0, orientation, Line::starting_at(after.clone()))]);
-    let (mut plies, mut clock, mut last_at) = (0, 0.0, 0.0);
+    let after = position.after(step);
+    // The log names squares, so nothing needs turning.
+    let orientation = Orientation::default();
+    let mut evidence = Evidence::default();
+    let mut beam = Beam::new(vec![Start { cost: 0.0, orientation, line: Line::starting_at(after.clone()) }]);
+    let mut clock = 0.0;
+    let mut last_at = 0.0;
     for frame in seen {
-        // `at` begins again with each run.
-        clock += if frame.at >= last_at { frame.at - last_at } else { 1.0 };
+        clock += if frame.at >= last_at { frame.at - last_at } else { BETWEEN_RUNS };
         last_at = frame.at;
+        let plies_before = beam.leader().line.plies();
         for (square, chances) in &frame.squares {
-            let costs = evidence.replace(orientation.cell(*square), chances, clock, clock);
-            beam.charge(orientation.cell(*square), &costs);
+            let cell = orientation.cell(*square);
+            beam.charge(&[(cell, evidence.replace(cell, chances, clock, clock))]);
         }
         if frame.line <= done {
-            // The person's word on the move's own squares outweighs the camera's.
+            // On the move's own squares, the person overrules the camera.
             for square in differences(position.board(), after.board()) {
                 let holds = class_of(after.board().piece_at(square));
-                evidence.reinterpret(
-                    orientation.cell(square),
-                    &std::array::from_fn(|class| if class == holds { 1.0 } else { 1e-4 }),
-                );
+                let chances = std::array::from_fn(|class| if class == holds { 1.0 } else { RULED_OUT });
+                evidence.reinterpret(orientation.cell(square), &chances);
             }
         }
         if frame.line <= began {
@@ -48,7 +55,7 @@ pub fn decode(position: &Position, step: Step, began: usize, done: usize, seen: 
         if frame.line >= done {
             beam.search(&evidence);
         }
-        if std::mem::replace(&mut plies, beam.leader().line.plies()) < plies {
+        if beam.leader().line.plies() > plies_before {
             evidence.age_by_a_move();
         }
     }

@@ -1,78 +1,101 @@
-//! The user's corrections, which overrule the camera.
+//! A person's corrections and edits, which overrule the camera.
 
 use shakmaty::Board;
 
-use super::Follower;
 use super::event::{Correction, Event};
+use super::evidence::Evidence;
+use super::followed::FollowedGame;
+use super::follower::{Awaited, Follower};
 use super::line::Line;
-use super::play::Play;
-use crate::games::chess::rules::Position;
-use crate::games::chess::see::grid::Orientation;
-use crate::games::chess::see::learn::Learner;
+use crate::games::chess::rules::GameRecord;
 
 impl Follower {
     /// The error says, to the user, why nothing was changed.
     pub fn correct(&mut self, correction: &Correction) -> Result<Vec<Event>, String> {
         let mut events = vec![Event::Correction(correction.clone())];
-        let play = self.play.as_ref().ok_or("No game has begun yet")?;
-        let before_last = play.announced.last().map(|ply| &ply.before);
+        let game = self.game.as_mut().ok_or("No game has begun yet")?;
         let line = match correction {
-            Correction::Undo if play.over && play.announced.position().outcome().is_none() => {
-                events.push(Event::Retract { ply: play.announced.plies() + 1 });
-                play.announced.clone()
+            Correction::Undo if game.over && game.announced.position().outcome().is_none() => {
+                events.push(Event::Retract { ply: game.announced.plies() + 1 });
+                game.announced.clone()
             }
-            Correction::Undo => before_last.ok_or("There is no move to undo")?.clone(),
-            Correction::Move { text } => self.typed_move(text, play)?,
+            Correction::Undo => game.announced.last().ok_or("There is no move to undo")?.before.clone(),
+            Correction::Move { text } => typed_move(text, game, &self.state.evidence)?,
             Correction::SwapSides => {
-                let start = play.announced.start().clone();
-                let orientation = play.orientation.opposite();
-                (self.play, self.last_orientation) = (None, None);
-                self.relearn_colours(start.board(), orientation);
+                let start = game.announced.start().clone();
+                let orientation = game.orientation.opposite();
+                self.game = None;
+                self.last_orientation = None;
+                self.state.relearn_colours(start.board(), orientation);
                 self.begin(start, &[(0.0, orientation)], &mut events);
                 return Ok(events);
             }
             Correction::NewGame => {
-                self.last_orientation = self.orientation();
-                (self.play, self.awaited) = (None, Line::starting_at(Position::default()));
-                (self.candidate, self.unread, self.gap, self.insists) = (None, true, true, false);
+                self.last_orientation = Some(game.orientation);
+                self.await_game(Awaited::next_game());
+                self.after_gap = true;
                 self.look_for_a_game(&mut events);
                 return Ok(events);
             }
             Correction::Corners { .. } | Correction::FindBoard | Correction::Position { .. } => return Ok(events),
         };
-        self.with_play(|play, moment| play.impose(line, moment, &mut events));
-        self.evidence.set_freshness(0.0);
+        game.impose(line, self.state.at, &mut events);
+        self.state.evidence.set_freshness(0.0);
         Ok(events)
     }
 
-    /// The next move, or one in place of the last: whichever the board looks more like.
-    fn typed_move(&self, text: &str, play: &Play) -> Result<Line, String> {
-        let mut lines = Vec::new();
-        for line in play.announced.backwards().take(2) {
-            match line.position().steps_typed_as(text)[..] {
-                [] => {}
-                [step] => lines.push(line.then(step, true)),
-                _ => return Err(format!("{text} could be several moves: type both squares, as in g1f3")),
+    /// Goes on with the log's last game as a person has edited it. Unless that game is over, all readings are
+    /// forgotten, and every cell must be read again.
+    pub fn edited(&mut self, record: Option<&GameRecord>) {
+        let awaited = match record {
+            Some(record) if record.shown_result() => Awaited::after_result(Line::of(record)),
+            Some(record) => Awaited::Edited { line: Line::of(record), overruled: self.announced_board() },
+            None => Awaited::next_game(),
+        };
+        let orientation = self.orientation();
+        self.await_game(awaited);
+        // The person has said what is on this board, which closes any gap.
+        self.after_gap = record.is_none();
+        if let Awaited::Finished(line) = &self.awaited {
+            if let Some(orientation) = orientation {
+                self.take_up_finished(line.clone(), &[(0.0, orientation)]);
             }
+            return;
         }
-        let cost = |line: &Line| self.evidence.total_cost(line.board(), play.orientation);
-        lines.into_iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).ok_or(format!("{text} is not a legal move here"))
+        // The pieces may not have been put right yet. Until they are, they must not begin a game of their own.
+        self.insists = record.is_some_and(|record| record.result.is_none());
+        self.last_orientation = None;
+        self.state.forget_readings();
     }
 
-    /// Forgets what was learnt with the sides the wrong way round.
-    fn relearn_colours(&mut self, board: &Board, orientation: Orientation) {
-        let options = [false, true].map(|inverted| {
-            let (learner, mut evidence) = (Learner::afresh(inverted), self.evidence.clone());
-            for (cell, known) in self.readings.iter_mut().enumerate() {
-                if let Some((reading, learnt)) = known {
-                    *learnt = false;
-                    evidence.reinterpret(cell, &learner.chances(reading));
-                }
-            }
-            (learner, evidence)
-        });
-        let [plain, inverted] = options;
-        let is_inverted = inverted.1.total_cost(board, orientation) < plain.1.total_cost(board, orientation);
-        (self.learner, self.evidence) = if is_inverted { inverted } else { plain };
+    /// What the camera last made of the board, even if an earlier edit has not been taken up yet.
+    fn announced_board(&self) -> Option<Board> {
+        match (&self.game, &self.awaited) {
+            (Some(game), _) => Some(game.announced.board().clone()),
+            (None, Awaited::Edited { overruled, .. }) => overruled.clone(),
+            (None, _) => None,
+        }
     }
+
+    fn await_game(&mut self, awaited: Awaited) {
+        self.game = None;
+        self.candidate = None;
+        self.awaited = awaited;
+        self.insists = false;
+        self.changed_since_whole_read = true;
+    }
+}
+
+/// The next move, or one in place of the last: whichever the board looks more like.
+fn typed_move(text: &str, game: &FollowedGame, evidence: &Evidence) -> Result<Line, String> {
+    let mut lines = Vec::new();
+    for line in game.announced.backwards().take(2) {
+        match line.position().steps_typed_as(text)[..] {
+            [] => {}
+            [step] => lines.push(line.then(step, true)),
+            _ => return Err(format!("{text} could be several moves: type both squares, as in g1f3")),
+        }
+    }
+    let cost = |line: &Line| evidence.total_cost(line.board(), game.orientation);
+    lines.into_iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).ok_or(format!("{text} is not a legal move here"))
 }

@@ -1,146 +1,98 @@
-//! Takes up a game from the picture alone: one already in progress, or one that went on unseen for too long.
+//! A game taken from the picture alone: one already in progress, or one that went on unseen for too long.
 
 use shakmaty::{Bitboard, Board, Color, Square};
 
-use super::Follower;
+use super::beam::Start;
 use super::event::Event;
+use super::followed::FollowedGame;
 use super::line::Line;
-use super::play::{Moment, Play};
 use crate::games::chess::rules::Position;
-use crate::games::chess::see::grid::Orientation;
-use crate::games::chess::see::photo::{SURE, Verdict};
+use crate::games::chess::see::photo::{Posterior, SURE};
 use crate::games::chess::see::read::{class_of, side_of};
 
-/// A game is lost with this many squares against it, or this many plies unseen in a gap.
-const LOST: f32 = 2.8;
-const MOST_PLIES_GUESSED: usize = 6;
-/// Seconds for which most of the board must be out of sight to make a gap.
-const GAP: f64 = 3.0;
-/// Seconds of calm before the board is read whole, and before that reading replaces a game without a move.
-const READ_AFTER: f64 = 0.5;
-const TRUST_AFTER: f64 = 2.0;
-/// Runner-up readings are followed too, so that a misread piece is renamed when it moves.
+/// A game is lost with this many squares against it: more than a move that is under way changes.
+pub const LOST_MISMATCH: f32 = 2.8;
+/// The whole reading must agree, in this many squares that surely differ. The quick net alone is often wrong.
+const LOST_SQUARES: usize = 3;
+/// Runner-up readings are followed too, so that a misread piece is renamed when it moves. Each one costs search time,
+/// and one below this chance could hardly catch up.
 const MOST_READINGS: usize = 8;
 const LEAST_CHANCE: f32 = 5e-4;
+/// A reading with more doubtful squares than this must be proved by moves before it replaces a game.
+const MOST_DOUBTS: usize = 2;
 
 /// A position read from the picture, followed in silence until it has earned its place in the log.
 pub struct Candidate {
-    pub play: Play,
-    events: Vec<Event>,
+    pub game: FollowedGame,
+    /// What the log gets if it does.
+    pub events: Vec<Event>,
     /// It was read surely, and the lost game could have led to it.
-    believable: bool,
+    pub is_believable: bool,
 }
 
-impl Follower {
-    /// Anything may have happened between two photos.
-    pub(super) fn note_any_gap(&mut self, photo: bool) {
-        self.gap |= photo || self.seen_at.iter().filter(|&&seen| self.at - seen > GAP).count() > 32;
-    }
-
-    pub(super) fn is_lost(&self) -> bool {
-        self.play.as_ref().is_none_or(|play| play.mismatch(&self.evidence) >= LOST || self.guesses_too_much())
-    }
-
-    pub(super) fn guesses_too_much(&self) -> bool {
-        let unseen = |play: &Play| {
-            let line = &play.beam.leader().line;
-            line.plies() - line.shared_plies(&play.announced)
-        };
-        self.gap && self.play.as_ref().is_some_and(|play| unseen(play) > MOST_PLIES_GUESSED)
-    }
-
-    /// True once for each state of a calm board that fits no game.
-    pub fn take_whole_read(&mut self) -> bool {
-        let calm = self.obscured_cells.count() <= 3 && self.at - self.calm_from >= READ_AFTER;
-        // What follows a result is analysis or tidying, unless a new game may have begun unseen.
-        let finished = !self.gap && self.play.as_ref().is_some_and(|play| play.over);
-        calm && !finished && self.candidate.is_none() && self.is_lost() && std::mem::take(&mut self.unread)
-    }
-
-    /// The last position of the game that was lost, and how it lay.
-    pub fn last_known(&self) -> Option<(&Board, Orientation)> {
-        let play = self.play.as_ref().filter(|play| !play.over && play.announced.plies() > 0)?;
-        Some((play.announced.board(), play.orientation))
-    }
-
-    pub fn consider(&mut self, verdict: &Verdict) {
-        let best = verdict.best();
-        let firmly_unlike = |play: &Play| {
-            let unlike = |cell: &usize| {
-                let class = class_of(play.announced.board().piece_at(play.orientation.square(*cell)));
-                verdict.chances_on(*cell)[side_of(class)].iter().sum::<f32>() < 1.0 - SURE
-            };
-            (0..64).filter(unlike).count() >= 3
-        };
-        if is_being_set_up(&best.board) || !self.play.as_ref().is_none_or(firmly_unlike) {
-            return;
+impl Candidate {
+    /// None if the reading is no legal position, shows pieces being set up, or may be the `lost` game after all.
+    pub fn from_picture(whole_read: &Posterior, lost: Option<&FollowedGame>) -> Option<Self> {
+        let board = &whole_read.best().board;
+        if is_being_set_up(board) || lost.is_some_and(|game| !surely_differs(whole_read, game)) {
+            return None;
         }
-        let mut starts = Vec::new();
-        for guess in verdict.guesses.iter().take(MOST_READINGS).filter(|guess| guess.chance > LEAST_CHANCE) {
-            let positions = [Color::White, Color::Black].map(|turn| Position::seen(guess.board.clone(), turn));
-            let legal = positions.into_iter().filter(|position| position.legal().is_some());
-            starts.extend(legal.map(|position| (-guess.chance.ln(), guess.orientation, Line::starting_at(position))));
+        let starts = legal_starts(whole_read);
+        if starts.first()?.line.board() != board {
+            return None;
         }
-        if starts.first().is_none_or(|start| start.2.board() != &best.board) {
-            return;
-        }
-        let is_doubtful = |cell: &Square| verdict.chances_on(usize::from(*cell)).iter().all(|&chance| chance < SURE);
+        let is_doubtful = |cell: &Square| whole_read.chances_on(usize::from(*cell)).iter().all(|&chance| chance < SURE);
         let doubtful_cells: Bitboard = Square::ALL.into_iter().filter(is_doubtful).collect();
-        let follows =
-            self.play.as_ref().is_none_or(|play| play.over || may_follow(play.announced.board(), &best.board));
-        let play = Play::from_picture(starts, doubtful_cells);
-        let events = vec![play.game_event(&play.announced)];
-        self.candidate = Some(Candidate { play, events, believable: follows && doubtful_cells.count() <= 2 });
-    }
-
-    /// Follows the candidate, and drops it or puts it in place of the game. `last_word` says that no frame follows.
-    pub(super) fn review_candidate(&mut self, last_word: bool, events: &mut Vec<Event>) {
-        let (obscured_cells, calm_for) = (self.obscured_cells, self.at - self.calm_from);
-        if !self.is_lost() {
-            self.gap &= obscured_cells.any() || calm_for < READ_AFTER;
-            self.candidate = None;
-        }
-        let Some(mut candidate) = self.candidate.take() else { return };
-        let moment = Moment { evidence: &self.evidence, obscured_cells, calm_for, at: self.at };
-        candidate.play.review(&moment, &mut candidate.events);
-        let line = candidate.play.announced.clone();
-        let astray = line.latest_plies(line.plies()).any(|ply| !ply.legal);
-        let mismatch = candidate.play.mismatch(&self.evidence);
-        if self.unread && (astray || mismatch >= LOST) {
-            return;
-        }
-        let nothing_to_lose = !self.insists && self.play.as_ref().map_or(!self.resuming, |p| p.announced.plies() == 0);
-        let stands = !self.insists && self.gap && candidate.believable && (last_word || calm_for >= TRUST_AFTER);
-        let played_on = line.plies() >= if self.gap { 2 } else { 4 } && mismatch < 1.5;
-        if !astray && (nothing_to_lose && self.gap || stands || played_on) {
-            self.adopt(candidate, events);
-        } else {
-            self.candidate = Some(candidate);
-        }
-    }
-
-    fn adopt(&mut self, candidate: Candidate, events: &mut Vec<Event>) {
-        self.with_play(|play, moment| play.discount_tidying(moment, events));
-        events.extend(candidate.events);
-        let (line, doubtful) = (candidate.play.announced.clone(), candidate.play.doubtful_start());
-        (self.play, self.resuming, self.insists) = (Some(candidate.play), false, false);
-        self.learn(&line, !doubtful);
-        self.evidence.set_freshness(0.0);
-        events.extend(self.evidence_event((0..64).collect()));
+        let follows = lost.is_none_or(|game| game.over || may_follow(game.announced.board(), board));
+        let game = FollowedGame::from_picture(starts, doubtful_cells);
+        let events = vec![game.game_event(&game.announced)];
+        Some(Self { game, events, is_believable: follows && doubtful_cells.count() <= MOST_DOUBTS })
     }
 }
 
-/// Nearly every piece is on a square where such a piece starts.
+/// The likeliest readings, with each side that may be to move.
+fn legal_starts(whole_read: &Posterior) -> Vec<Start> {
+    let mut starts = Vec::new();
+    for guess in whole_read.guesses.iter().take(MOST_READINGS).filter(|guess| guess.chance > LEAST_CHANCE) {
+        for turn in [Color::White, Color::Black] {
+            let position = Position::seen(guess.board.clone(), turn);
+            if position.legal().is_some() {
+                let line = Line::starting_at(position);
+                starts.push(Start { cost: -guess.chance.ln(), orientation: guess.orientation, line });
+            }
+        }
+    }
+    starts
+}
+
+/// In occupancy or colour.
+fn surely_differs(whole_read: &Posterior, game: &FollowedGame) -> bool {
+    let differs = |&cell: &usize| {
+        let class = class_of(game.announced.board().piece_at(game.orientation.square(cell)));
+        whole_read.chances_on(cell)[side_of(class)].iter().sum::<f32>() < 1.0 - SURE
+    };
+    (0..64).filter(differs).count() >= LOST_SQUARES
+}
+
+/// Nearly every piece is on its own side's first two ranks. A game that leaves so few pieces out has lost hardly any.
 fn is_being_set_up(board: &Board) -> bool {
+    /// One piece may be on its way home, whatever is missing.
+    const STRAY: usize = 1;
+    /// Up to this many may be, if three times as many are at home, and more are missing than they could have taken.
+    const FEW_STRAYS: usize = 3;
+    const HOME_PER_STRAY: usize = 3;
+    const UNEXPLAINED_LOSSES: usize = 2;
+
     let home = (board.white() & Board::new().white()) | (board.black() & Board::new().black());
-    let (away, missing) = ((board.occupied() & !home).count(), 32usize.saturating_sub(board.occupied().count()));
-    away <= 1 || away <= 3 && missing > away + 2 && home.count() > 3 * away
+    let away = (board.occupied() & !home).count();
+    let missing = 32usize.saturating_sub(board.occupied().count());
+    away <= STRAY || away <= FEW_STRAYS && missing > away + UNEXPLAINED_LOSSES && home.count() > HOME_PER_STRAY * away
 }
 
 /// Pieces are only ever lost, and pawns never come back.
 fn may_follow(earlier: &Board, later: &Board) -> bool {
     Color::ALL.into_iter().all(|side| {
-        let counts = |board: &Board| [board.by_color(side), board.by_piece(side.pawn())].map(Bitboard::count);
-        counts(later).into_iter().zip(counts(earlier)).all(|(later, earlier)| later <= earlier)
+        later.by_color(side).count() <= earlier.by_color(side).count()
+            && later.by_piece(side.pawn()).count() <= earlier.by_piece(side.pawn()).count()
     })
 }

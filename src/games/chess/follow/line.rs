@@ -3,8 +3,9 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 
-use crate::games::chess::rules::{Position, Step};
+use crate::games::chess::rules::{GameRecord, Position, Step};
 
+/// A start position and the moves played from it. It is cheap to clone and to compare.
 #[derive(Clone)]
 pub struct Line(Arc<Node>);
 
@@ -27,6 +28,13 @@ impl PartialEq for Line {
     }
 }
 
+/// A new game, with no move yet.
+impl Default for Line {
+    fn default() -> Self {
+        Self::starting_at(Position::default())
+    }
+}
+
 fn fingerprint(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
@@ -35,6 +43,12 @@ impl Line {
     pub fn starting_at(position: Position) -> Self {
         let fingerprint = fingerprint(&position);
         Self(Arc::new(Node { position, last: None, plies: 0, fingerprint }))
+    }
+
+    pub fn of(game: &GameRecord) -> Self {
+        game.moves
+            .iter()
+            .fold(Self::starting_at(game.start.clone()), |line, played| line.then(played.step, played.legal))
     }
 
     pub fn then(&self, step: Step, legal: bool) -> Self {
@@ -71,8 +85,14 @@ impl Line {
         self.backwards().last().unwrap_or(self)
     }
 
+    /// The last first.
     pub fn latest_plies(&self, count: usize) -> impl Iterator<Item = &Ply> {
         self.backwards().take(count).filter_map(Line::last)
+    }
+
+    /// Whether so many of its last plies are all legal.
+    pub fn ends_legally(&self, plies: usize) -> bool {
+        self.latest_plies(plies).all(|ply| ply.legal)
     }
 
     /// Its beginning of this length, if it is that long.
@@ -88,6 +108,11 @@ impl Line {
     pub fn shares_last_move_of(&self, other: &Line) -> bool {
         let step = |line: &Line| line.last().map(|ply| ply.step);
         self.up_to(other.plies()).is_some_and(|line| step(line) == step(other))
+    }
+
+    /// The number of its plies after it parts from the other line.
+    pub fn plies_beyond(&self, other: &Line) -> usize {
+        self.plies() - self.shared_plies(other)
     }
 
     /// The number of plies before two lines part.

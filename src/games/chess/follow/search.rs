@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::Follower;
+use super::follower::Follower;
 use crate::games::chess::see::board::{BoardLocator, FoundBoard};
 use crate::games::chess::see::nets::Nets;
-use crate::games::chess::see::read::{self, Reading};
+use crate::games::chess::see::read::Reading;
 use crate::games::chess::see::{find, grid};
 use crate::timing::Timings;
 use crate::vision::grid::{Found, Status};
@@ -101,7 +101,7 @@ impl<'a> Search<'a> {
     fn fit(&mut self, grid: Homography, pyramid: &mut Pyramid, timings: &mut Timings) -> Result<FittedGrid> {
         let pose = Pose::new(grid, self.frame.size());
         let cells = Vec::from_iter(0..64);
-        let readings = timings.time("classify", || read::cells(self.nets, pyramid, &pose, &cells))?;
+        let readings = timings.time("classify", || self.nets.read_cells(pyramid, &pose, &cells))?;
         self.squares_classified += 64;
         let (mismatch, turn) = self.follower.recognise(&readings);
         let covered = readings.iter().filter(|(_, reading)| self.follower.is_covered(reading)).count();

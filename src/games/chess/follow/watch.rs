@@ -6,17 +6,17 @@ use anyhow::{Result, anyhow, ensure};
 use glam::DVec2;
 use shakmaty::{Bitboard, Square};
 
+use super::board_state::Observation;
 use super::event::{Correction, Event};
+use super::follower::Follower;
 use super::search::{Readings, Search};
-use super::{Follower, View};
 use crate::games::chess::options::WatchOptions;
 use crate::games::chess::rules::{self, GameRecord, Position};
 use crate::games::chess::see::board::{BoardLocator, FoundBoard};
-use crate::games::chess::see::learn::Learner;
+use crate::games::chess::see::learn::{Learner, Shades};
 use crate::games::chess::see::photo::BoardReader;
-use crate::games::chess::see::{find, grid, read};
+use crate::games::chess::see::{grid, placement};
 use crate::games::{Observer, Settings, Work};
-use crate::timing::Timings;
 use crate::vision::change::State;
 use crate::vision::grid::GridWatcher;
 use crate::vision::{Frame, Homography, Pyramid};
@@ -65,7 +65,7 @@ impl Watcher {
             start: start.map_err(|fault| anyhow!("--start {fault}"))?,
             players: has_names.then(|| Event::Players { white: options.white.clone(), black: options.black.clone() }),
             reader: BoardReader::open(&settings.models, options.calibration.as_deref())?,
-            follower: Follower::new(None, None, Learner::afresh(false)),
+            follower: Follower::new(None, None, Learner::default()),
             grid_watcher: GridWatcher::new(BoardLocator { board: None, pinned: options.pinned.corners }),
             logged_grid: None,
             last_frame: None,
@@ -76,16 +76,18 @@ impl Watcher {
     /// Takes up the last game of the log, if there is one. Returns what the command line adds to the log.
     pub fn resume(&mut self, game: Option<&GameRecord>) -> Vec<Event> {
         let learnt = self.reader.learnt.as_ref();
-        let mut learner = Learner::afresh(learnt.is_some_and(|set| set.inverted));
-        learner.learn(learnt.iter().flat_map(|set| set.lessons()));
+        let mut learner = Learner::new(learnt.map_or(Shades::Usual, |set| set.shades));
+        learner.learn(learnt.iter().flat_map(|set| set.quick_examples()));
         self.follower = Follower::new(self.start.take(), game, learner);
         Vec::from_iter(self.players.take())
     }
 
-    /// Takes up the last game of a record that a person has edited, and reads the board afresh.
+    /// Takes up the last game of a record that a person has edited. Unless it is over, the board is read afresh.
     pub fn edited(&mut self, game: Option<&GameRecord>) {
         self.follower.edited(game);
-        self.grid_watcher.forget();
+        if !self.follower.is_over() {
+            self.grid_watcher.forget();
+        }
     }
 
     fn board(&self) -> Option<&FoundBoard> {
@@ -122,16 +124,16 @@ impl Watcher {
             return Ok(Vec::new());
         }
         self.work.squares_classified += cells.len() as u64;
-        self.work.stages.time("classify", || read::cells(&self.reader.nets, pyramid, &board.pose, cells))
+        self.work.stages.time("classify", || self.reader.nets.read_cells(pyramid, &board.pose, cells))
     }
 
     /// Reads the position as from a photo, for when it fits no game.
     fn read_whole(&mut self, pyramid: &mut Pyramid) -> Result<()> {
         let Some(board) = &self.grid_watcher.locator.board else { return Ok(()) };
         let read = || self.reader.read_grid(pyramid, board.pose, self.follower.last_known());
-        let (verdict, crops) = self.work.stages.time("read whole", read)?;
+        let (whole_read, crops) = self.work.stages.time("read whole", read)?;
         self.work.squares_classified += crops;
-        self.follower.consider(&verdict);
+        self.follower.consider(&whole_read);
         Ok(())
     }
 
@@ -146,8 +148,9 @@ impl Watcher {
                 in_view.push((cell, reading));
             }
         }
-        let view = View { readings: in_view, obscured_cells: *obscured_cells, at: frame.at, settled: frame.settled };
-        self.work.stages.time("decode", || self.follower.see(view))
+        let observation =
+            Observation { readings: in_view, obscured_cells: *obscured_cells, at: frame.at, settled: frame.settled };
+        self.work.stages.time("decode", || self.follower.see(observation))
     }
 
     /// Pieces that make no sense cast doubt on the grid, until a clear move has proved it.
@@ -213,9 +216,9 @@ impl Watcher {
             return Some("The pieces do not match the game: put them back, or set up a new game");
         }
         if self.follower.plies() < PLIES_WITHOUT_ADVICE
-            && let Some(complaint) = find::complaint(&grid, frame.size())
+            && let Some(advice) = placement::advice(&grid, frame.size())
         {
-            return Some(complaint);
+            return Some(advice);
         }
         (!playing).then_some("Waiting for a position to follow: set up the pieces, or use --start FEN")
     }

@@ -10,11 +10,13 @@ use super::grid;
 use crate::vision::pose::Pose;
 use crate::vision::{Homography, Picture, Pyramid};
 
+/// The shape of a net's input.
 #[derive(Clone, Copy)]
 pub struct Framing {
     pub width: usize,
     pub height: usize,
     pixels_per_square: f64,
+    /// The pixel on which the centre of the square falls.
     foot: DVec2,
 }
 
@@ -22,20 +24,46 @@ pub struct Framing {
 pub const SQUARE: Framing = Framing { width: 48, height: 80, pixels_per_square: 32.0, foot: DVec2::new(24.0, 58.0) };
 pub const PIECE: Framing = Framing { width: 64, height: 112, pixels_per_square: 46.0, foot: DVec2::new(32.0, 86.0) };
 
+// The nets were trained with the framings and the next five numbers, which cannot change without training again.
+/// The board is sampled at this many points along each side, to find the colour of its light squares.
+const BALANCE_SAMPLES: usize = 32;
+/// That colour is this percentile of each channel: above the dark squares and pieces, and below any glare.
+const LIGHT_PERCENTILE: usize = 85;
+/// The grey level that it is brought to, which leaves room for white pieces.
+const BALANCED_LIGHT: f32 = 200.0;
+/// No channel counts as darker than this grey level, or than half of another, so that gains do not blow up noise.
+const DARKEST_LIGHT: f32 = 16.0;
+/// In octaves: a level of the pyramid is used even if it is this much coarser than the crop.
+const LEVEL_BIAS: f64 = 0.3;
+
+/// A cell's floor is watched at so many spots each way from its centre, so many cells apart. That keeps them off its
+/// edges, where a slight shift of the grid would look like change.
+const FLOOR_SPOTS: i32 = 2;
+const FLOOR_SPACING: f64 = 0.16;
+/// Spots that even a pawn's body covers: how high, and how far to the side, in cells.
+const BODY_SPOTS: [(f64, f64); 6] = [(0.3, -0.13), (0.3, 0.13), (0.45, 0.0), (0.6, -0.08), (0.6, 0.08), (0.75, 0.0)];
+
 /// Gains for blue, green and red that bring the light squares to the same grey in any light.
 pub fn white_balance(picture: &Picture, grid: &Homography) -> [f32; 3] {
-    let spot = |index: i32| (DVec2::new((index % 32).into(), (index / 32).into()) + 0.5) / 4.0;
-    let mut pixels: Vec<[u8; 3]> = (0..1024).map(|index| picture.pixel(grid.map(spot(index)))).collect();
-    let light = [0, 1, 2].map(|c| f32::from(pixels.select_nth_unstable_by_key(1024 * 85 / 100, |p| p[c]).1[c]));
-    let floor = light.iter().fold(16.0, |floor: f32, channel| floor.max(channel / 2.0));
-    light.map(|channel| 200.0 / channel.max(floor))
+    let spot = |index: usize| {
+        let place = DVec2::new((index % BALANCE_SAMPLES) as f64, (index / BALANCE_SAMPLES) as f64);
+        (place + 0.5) * 8.0 / BALANCE_SAMPLES as f64
+    };
+    let mut pixels = Vec::from_iter((0..BALANCE_SAMPLES.pow(2)).map(|index| picture.pixel(grid.map(spot(index)))));
+    let rank = pixels.len() * LIGHT_PERCENTILE / 100;
+    let light = [0, 1, 2].map(|channel| {
+        let (_, pixel, _) = pixels.select_nth_unstable_by_key(rank, |pixel| pixel[channel]);
+        f32::from(pixel[channel])
+    });
+    let floor = light.iter().fold(DARKEST_LIGHT, |floor, channel| floor.max(channel / 2.0));
+    light.map(|channel| BALANCED_LIGHT / channel.max(floor))
 }
 
 impl Framing {
     /// A net's input for the piece that stands at `centre`: its red, green and blue planes.
     pub fn cut(self, pyramid: &mut Pyramid, pose: &Pose, centre: DVec2, gains: [f32; 3]) -> Result<Vec<f32>> {
         let scale = pose.plane.cell_size(centre).0 / self.pixels_per_square;
-        let level = ((scale.log2() + 0.3) as usize).min(6);
+        let level = ((scale.log2() + LEVEL_BIAS) as usize).min(Pyramid::COARSEST_LEVEL);
         let down = -pose.up(centre) * scale;
         let right = -down.perp();
         let origin = pose.plane.map(centre) - right * self.foot.x - down * self.foot.y;
@@ -51,22 +79,26 @@ impl Framing {
             Scalar::default(),
         )?;
         let bgr = crop.data_bytes()?;
-        let plane = |c: usize| bgr.chunks_exact(3).map(move |pixel| (f32::from(pixel[c]) * gains[c]).min(255.0));
+        let plane = |channel: usize| {
+            bgr.chunks_exact(3).map(move |pixel| (f32::from(pixel[channel]) * gains[channel]).min(255.0))
+        };
         Ok([2, 1, 0].into_iter().flat_map(plane).collect())
     }
 }
 
 /// Where to look for change: on each cell's floor, and up the body of a piece whose foot may be hidden.
 pub fn watch_spots(pose: &Pose) -> Vec<DVec2> {
-    let spots = |centre: DVec2| {
-        let floor =
-            (0..25).map(move |index| centre + 0.16 * DVec2::new((index % 5 - 2).into(), (index / 5 - 2).into()));
+    let mut spots = Vec::new();
+    for centre in (0..64).map(grid::centre) {
+        for y in -FLOOR_SPOTS..=FLOOR_SPOTS {
+            for x in -FLOOR_SPOTS..=FLOOR_SPOTS {
+                spots.push(pose.plane.map(centre + FLOOR_SPACING * DVec2::new(x.into(), y.into())));
+            }
+        }
         let sideways = pose.up(centre).perp() * pose.plane.cell_size(centre).0;
-        let body = [(0.3, -0.13), (0.3, 0.13), (0.45, 0.0), (0.6, -0.08), (0.6, 0.08), (0.75, 0.0)];
-        let body = body.map(|(height, aside)| pose.map(centre, height) + sideways * aside);
-        floor.map(|spot| pose.plane.map(spot)).chain(body)
-    };
-    (0..64).map(grid::centre).flat_map(spots).collect()
+        spots.extend(BODY_SPOTS.map(|(height, aside)| pose.map(centre, height) + sideways * aside));
+    }
+    spots
 }
 
 #[cfg(test)]

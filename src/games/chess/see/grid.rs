@@ -1,7 +1,9 @@
 //! The board's 64 cells as the camera sees them, and the eight ways that squares can lie on them.
+//!
+//! A *cell* is numbered by the grid, and a *square* by its file and rank.
 
 use glam::{DMat3, DVec2, IVec2};
-use shakmaty::Square;
+use shakmaty::{Bitboard, Square};
 
 use crate::vision::{Grey, Homography, checker};
 
@@ -16,15 +18,22 @@ pub fn neighbours(cell: usize) -> Vec<usize> {
     shakmaty::attacks::king_attacks(Square::ALL[cell]).into_iter().map(usize::from).collect()
 }
 
+pub fn square_names(squares: Bitboard) -> Vec<String> {
+    squares.into_iter().map(|square| square.to_string()).collect()
+}
+
 /// Numbers the cells so that the first is dark and they run as squares do in an unmirrored picture.
 pub fn normalised(grey: &Grey, grid: Homography) -> Homography {
     let fitness = |grid: &Homography| -> f32 {
         checker::inner_nodes(8).map(|node| checker::contrast(grey, grid, node).max(0.0)).sum()
     };
-    let unmirrored = Orientation::all().map(|o| o.apply(grid)).filter(|g| g.jacobian(MIDDLE).determinant() < 0.0);
+    let turned = Orientation::all().map(|orientation| orientation.apply(grid));
+    let unmirrored = turned.filter(|grid| grid.jacobian(MIDDLE).determinant() < 0.0);
+    // Half a turn leaves the colours as they are, so the first two are all that differ.
     unmirrored.take(2).max_by(|a, b| fitness(a).total_cmp(&fitness(b))).unwrap_or(grid)
 }
 
+/// Which square lies on which cell.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 pub struct Orientation {
     quarter_turns: u8,
@@ -41,6 +50,11 @@ impl Orientation {
         self.quarter_turns.is_multiple_of(2)
     }
 
+    pub fn quarter_turns(self) -> usize {
+        self.quarter_turns.into()
+    }
+
+    /// With White at the other end.
     pub fn opposite(self) -> Self {
         Self { quarter_turns: (self.quarter_turns + 2) % 4, ..self }
     }
@@ -62,6 +76,7 @@ impl Orientation {
         grid.after(DMat3::from_cols((x - origin).extend(0.0), (y - origin).extend(0.0), origin.extend(1.0)))
     }
 
+    /// Within a square that runs from 0 to `last` along each side.
     fn turn(self, point: IVec2, last: i32) -> IVec2 {
         let IVec2 { x, y } = if self.mirrored { IVec2::new(point.y, point.x) } else { point };
         IVec2::from(match self.quarter_turns {

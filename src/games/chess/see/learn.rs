@@ -6,72 +6,107 @@ use std::ops::Range;
 
 use shakmaty::{Piece, Role};
 
-use super::read::{CLASSES, Reading, class_of, side_of};
+use super::read::{CLASSES, KINDS, PIECES, Reading, class_of, side_of};
 
-const PIECES: Range<usize> = 1..13;
+/// Older examples are forgotten. That bounds the cost of a move, and lets the learner follow a change of light.
 const MOST_EXAMPLES: usize = 250;
-/// How far one example can move a logit.
+/// The net must give an example this chance of being a piece. One that is hidden would teach its background.
+const PLAINLY_A_PIECE: f32 = 0.9;
+/// How far one example can move a logit. More, and one wrong label spoils the set; less, and an odd set stays misread.
 const PLIANCY: f32 = 4.0;
+/// The weight of an error in kind, beside one in colour. Kinds look more alike, so they need the stronger pull.
 const KIND_WEIGHT: f32 = 1.5;
+/// Passes over the examples, and the share of its error that each makes good in a pass. Examples of one set are alike,
+/// so larger steps would overshoot together.
+const PASSES: usize = 12;
+const STEP: f32 = 0.15;
 
 pub type Chances = [f32; CLASSES];
+
+/// Which side has the lighter pieces. The nets take them for White's.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Shades {
+    #[default]
+    Usual,
+    Inverted,
+}
+
+impl Shades {
+    /// Puts a net's values for each class under the colours that the pieces play.
+    pub fn apply(self, values: &mut [f32]) {
+        if self == Self::Inverted {
+            values[PIECES].rotate_left(KINDS);
+        }
+    }
+}
 
 struct Example {
     reading: Reading,
     piece: Piece,
     /// Its share of the weights. Training moves this towards the example's error (dual coordinate ascent).
-    pull: Chances,
+    coefficients: Chances,
 }
 
 #[derive(Default)]
 pub struct Learner {
     examples: VecDeque<Example>,
+    /// For each feature of the embedding, what it adds to each logit.
     weights: Vec<Chances>,
-    /// The net takes the lighter pieces for White's. This says that they are Black's.
-    inverted: bool,
+    shades: Shades,
 }
 
 impl Learner {
-    pub fn afresh(inverted: bool) -> Self {
-        Self { inverted, ..Self::default() }
+    pub fn new(shades: Shades) -> Self {
+        Self { shades, ..Self::default() }
     }
 
     pub fn chances(&self, reading: &Reading) -> Chances {
         let mut logits = reading.logits;
-        if self.inverted {
-            logits[PIECES].rotate_left(6);
-        }
+        self.shades.apply(&mut logits);
         let mut chances = softmax(logits);
         for (weights, feature) in self.weights.iter().zip(&reading.embedding) {
-            logits.iter_mut().zip(weights).for_each(|(logit, weight)| *logit += weight * feature);
+            for (logit, weight) in logits.iter_mut().zip(weights) {
+                *logit += weight * feature;
+            }
         }
+        // The net's chance that there is a piece is shared out anew.
         let occupied: f32 = chances[PIECES].iter().sum();
-        chances[PIECES].copy_from_slice(&given(softmax(logits), PIECES).map(|chance| chance * occupied)[PIECES]);
+        let corrected = given(softmax(logits), PIECES);
+        for class in PIECES {
+            chances[class] = corrected[class] * occupied;
+        }
         chances
     }
 
-    pub fn learn(&mut self, examples: impl Iterator<Item = (Reading, Piece)>) {
-        let mut known = std::mem::take(&mut self.examples);
-        let plain = examples.filter(|(reading, _)| softmax(reading.logits)[PIECES].iter().sum::<f32>() > 0.9);
-        known.extend(plain.map(|(reading, piece)| Example { reading, piece, pull: [0.0; CLASSES] }));
-        for oldest in known.drain(..known.len().saturating_sub(MOST_EXAMPLES)) {
-            self.add(&oldest.reading, oldest.pull.map(|pull| -pull));
-        }
-        for _ in 0..12 {
-            for example in &mut known {
-                let error = error(self.chances(&example.reading), example.piece);
-                let step: Chances = std::array::from_fn(|class| 0.15 * (error[class] - example.pull[class]));
-                example.pull.iter_mut().zip(step).for_each(|(pull, step)| *pull += step);
-                self.add(&example.reading, step);
+    pub fn learn(&mut self, new: impl Iterator<Item = (Reading, Piece)>) {
+        let mut examples = std::mem::take(&mut self.examples);
+        for (reading, piece) in new {
+            if softmax(reading.logits)[PIECES].iter().sum::<f32>() > PLAINLY_A_PIECE {
+                examples.push_back(Example { reading, piece, coefficients: [0.0; CLASSES] });
             }
         }
-        self.examples = known;
+        for oldest in examples.drain(..examples.len().saturating_sub(MOST_EXAMPLES)) {
+            self.add_to_weights(&oldest.reading, oldest.coefficients.map(|coefficient| -coefficient));
+        }
+        for _ in 0..PASSES {
+            for example in &mut examples {
+                let error = error(self.chances(&example.reading), example.piece);
+                let steps: Chances = std::array::from_fn(|class| STEP * (error[class] - example.coefficients[class]));
+                for (coefficient, step) in example.coefficients.iter_mut().zip(steps) {
+                    *coefficient += step;
+                }
+                self.add_to_weights(&example.reading, steps);
+            }
+        }
+        self.examples = examples;
     }
 
-    fn add(&mut self, reading: &Reading, step: Chances) {
+    fn add_to_weights(&mut self, reading: &Reading, steps: Chances) {
         self.weights.resize(reading.embedding.len(), [0.0; CLASSES]);
         for (weights, feature) in self.weights.iter_mut().zip(&reading.embedding) {
-            weights.iter_mut().zip(step).for_each(|(weight, step)| *weight += PLIANCY * step * feature);
+            for (weight, step) in weights.iter_mut().zip(steps) {
+                *weight += PLIANCY * step * feature;
+            }
         }
     }
 }

@@ -7,4 +7,5 @@ pub mod grid;
 pub mod learn;
 pub mod nets;
 pub mod photo;
+pub mod placement;
 pub mod read;

@@ -6,14 +6,21 @@ use std::sync::{LazyLock, OnceLock};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::crop::{self, Framing};
+use super::grid;
 use super::read::{CLASSES, Reading};
+use crate::vision::Pyramid;
 use crate::vision::model::Model;
+use crate::vision::pose::Pose;
 
 const SQUARES: &[u8] = include_bytes!("../../../../models/squares.onnx");
 const PIECES: &[u8] = include_bytes!("../../../../models/pieces.onnx");
 
 /// Every board in the process shares them, and each is loaded when it is first needed.
-static BUILT_IN: [LazyLock<Model>; 2] = [LazyLock::new(|| load(SQUARES)), LazyLock::new(|| load(PIECES))];
+static BUILT_IN_SQUARES: LazyLock<Model> = LazyLock::new(|| load(SQUARES));
+static BUILT_IN_PIECES: LazyLock<Model> = LazyLock::new(|| load(PIECES));
+
+/// An embedding of all zeros is divided by this, and not by its length.
+const LEAST_LENGTH: f32 = 1e-6;
 
 fn load(onnx: &[u8]) -> Model {
     Model::load(onnx).expect("the built-in model loads")
@@ -33,25 +40,37 @@ impl Nets {
         for path in paths {
             let model = Model::open(path)?;
             let takes = |framing: Framing| (framing.width, framing.height) == (model.width, model.height);
-            let outputs = model.run(&vec![0.0; 3 * model.width * model.height]).and_then(reading);
-            let slot = match (takes(crop::SQUARE), takes(crop::PIECE), outputs) {
-                (true, _, Ok(_)) => &nets.squares,
-                (_, true, Ok(_)) => &nets.pieces,
-                _ => {
-                    bail!("{} does not classify squares: a whole-picture net needs --method end-to-end", path.display())
-                }
+            let classifies = model.run_blank().and_then(reading).is_ok();
+            let slot = if classifies && takes(crop::SQUARE) {
+                &nets.squares
+            } else if classifies && takes(crop::PIECE) {
+                &nets.pieces
+            } else {
+                bail!("{} does not classify squares: a whole-picture net needs --method end-to-end", path.display())
             };
             ensure!(slot.set(model).is_ok(), "{} is the second model of its kind: name only one", path.display());
         }
         Ok(nets)
     }
 
+    /// The quick net.
     pub fn squares(&self) -> &Model {
-        self.squares.get().unwrap_or_else(|| &BUILT_IN[0])
+        self.squares.get().unwrap_or_else(|| &BUILT_IN_SQUARES)
     }
 
+    /// The slow net.
     pub fn pieces(&self) -> &Model {
-        self.pieces.get().unwrap_or_else(|| &BUILT_IN[1])
+        self.pieces.get().unwrap_or_else(|| &BUILT_IN_PIECES)
+    }
+
+    /// Reads cells with the quick net. It uses this thread alone, as a move changes only a few.
+    pub fn read_cells(&self, pyramid: &mut Pyramid, pose: &Pose, cells: &[usize]) -> Result<Vec<(usize, Reading)>> {
+        let gains = crop::white_balance(pyramid.full(), &pose.plane);
+        let read = |&cell: &usize| {
+            let crop = crop::SQUARE.cut(pyramid, pose, grid::centre(cell), gains)?;
+            Ok((cell, reading(self.squares().run(&crop)?)?))
+        };
+        cells.iter().map(read).collect()
     }
 }
 
@@ -63,6 +82,6 @@ pub fn reading(outputs: Vec<Vec<f32>>) -> Result<Reading> {
         logits.iter().chain(embedding).all(|value| value.is_finite()),
         "the model gives no numbers: train it again"
     );
-    let length = embedding.iter().map(|value| value * value).sum::<f32>().sqrt().max(1e-6);
+    let length = embedding.iter().map(|value| value * value).sum::<f32>().sqrt().max(LEAST_LENGTH);
     Ok(Reading { logits, embedding: embedding.iter().map(|value| value / length).collect() })
 }

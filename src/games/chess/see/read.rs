@@ -1,33 +1,20 @@
-//! Runs the square classifier.
+//! What a net can say of a cell: the classes, and a reading.
 
-use anyhow::Result;
+use std::ops::Range;
+
 use shakmaty::{Color, Piece, Role};
-
-use super::nets::{self, Nets};
-use super::{crop, grid};
-use crate::vision::Pyramid;
-use crate::vision::pose::Pose;
 
 /// Empty, six white pieces from pawn to king, six black ones, then covered.
 pub const CLASSES: usize = 14;
+pub const EMPTY: usize = 0;
+pub const WHITE: Range<usize> = 1..7;
+pub const BLACK: Range<usize> = 7..13;
 pub const COVERED: usize = 13;
-
-pub fn class_of(piece: Option<Piece>) -> usize {
-    piece.map_or(0, |piece| usize::from(piece.role) + if piece.color == Color::White { 0 } else { 6 })
-}
-
-pub fn piece_of(class: usize) -> Option<Piece> {
-    (1..COVERED).contains(&class).then(|| Role::ALL[(class - 1) % 6].of(Color::from_white(class < 7)))
-}
-
-/// The classes that share a class's occupancy and colour.
-pub fn side_of(class: usize) -> std::ops::Range<usize> {
-    match class {
-        0 => 0..1,
-        1..7 => 1..7,
-        _ => 7..13,
-    }
-}
+pub const PIECES: Range<usize> = WHITE.start..BLACK.end;
+/// The classes by occupancy and colour: empty, white and black.
+pub const SIDES: [Range<usize>; 3] = [EMPTY..WHITE.start, WHITE, BLACK];
+/// Kinds of piece.
+pub const KINDS: usize = 6;
 
 /// What the net made of one cell.
 #[derive(Clone)]
@@ -37,12 +24,29 @@ pub struct Reading {
     pub embedding: Vec<f32>,
 }
 
-/// On this thread alone, as a move changes only a few cells.
-pub fn cells(nets: &Nets, pyramid: &mut Pyramid, pose: &Pose, cells: &[usize]) -> Result<Vec<(usize, Reading)>> {
-    let gains = crop::white_balance(pyramid.full(), &pose.plane);
-    let read = |&cell: &usize| {
-        let crop = crop::SQUARE.cut(pyramid, pose, grid::centre(cell), gains)?;
-        Ok((cell, nets::reading(nets.squares().run(&crop)?)?))
-    };
-    cells.iter().map(read).collect()
+pub fn class_of(piece: Option<Piece>) -> usize {
+    piece.map_or(EMPTY, |piece| usize::from(piece.role) + piece.color.fold_wb(0, KINDS))
+}
+
+pub fn piece_of(class: usize) -> Option<Piece> {
+    PIECES.contains(&class).then(|| Role::ALL[kind_of(class)].of(Color::from_white(WHITE.contains(&class))))
+}
+
+/// For a piece's class: from 0 for a pawn to 5 for a king.
+pub fn kind_of(class: usize) -> usize {
+    (class - PIECES.start) % KINDS
+}
+
+/// The classes that share a class's occupancy and colour.
+pub fn side_of(class: usize) -> Range<usize> {
+    match class {
+        EMPTY => EMPTY..WHITE.start,
+        _ if WHITE.contains(&class) => WHITE,
+        _ => BLACK,
+    }
+}
+
+/// Whether a hand or the like is more likely over the cell than not.
+pub fn is_covered(chances: &[f32; CLASSES]) -> bool {
+    chances[COVERED] > 0.5
 }

@@ -9,60 +9,112 @@ use crate::games::chess::follow::watch::Sight;
 use crate::games::chess::record::Record;
 use crate::games::chess::rules::Step;
 use crate::games::chess::see::grid;
+use crate::games::view::Hints;
 use crate::vision::{Homography, Picture};
 
 const GRID: Colour = [40, 190, 255, 190];
 const LAST_MOVE: Colour = [255, 214, 64, 105];
 const DOUBT: Colour = [255, 96, 64, 255];
 const ARROW: Colour = [40, 200, 110, 205];
-const SQUARES: [Colour; 2] = [[232, 222, 200, 255], [150, 128, 104, 255]];
+const ARROW_EDGE: Colour = [8, 60, 30, 220];
+const LIGHT_SQUARE: Colour = [232, 222, 200, 255];
+const DARK_SQUARE: Colour = [150, 128, 104, 255];
+const PIECE_INK: Colour = [20, 20, 24, 255];
+
+// Widths of lines, in pixels.
+const BORDER_WIDTH: f64 = 2.5;
+const GRID_WIDTH: f64 = 1.3;
+const ARROW_EDGE_WIDTH: f64 = 1.5;
+
+// Sizes in squares.
+/// From a square's centre to its edge, and to the frame that marks a doubt.
+const TO_EDGE: f64 = 0.5;
+const TO_DOUBT_FRAME: f64 = 0.44;
+const DOUBT_FRAME_WIDTH: f64 = 0.05;
+/// An arrow starts and ends this far ahead of its squares' centres, and its head begins this far short.
+const ARROW_START: f64 = 0.2;
+const ARROW_TIP: f64 = 0.08;
+const ARROW_HEAD: f64 = 0.42;
+const SHAFT_HALF_WIDTH: f64 = 0.1;
+const HEAD_HALF_WIDTH: f64 = 0.3;
+/// The font's size at which a piece fills a square, and its baseline below the centre.
+const PIECE_SIZE: f64 = 1.15;
+const PIECE_BASELINE: f64 = 0.36;
+
+/// From pawn to king.
+const SOLID_PIECES: [&str; 6] = ["♟", "♞", "♝", "♜", "♛", "♚"];
+const OUTLINED_PIECES: [&str; 6] = ["♙", "♘", "♗", "♖", "♕", "♔"];
+
+/// The side at the bottom of a diagram.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Bottom {
+    #[default]
+    White,
+    Black,
+}
 
 /// What to point out on a board.
 #[derive(Default)]
-pub struct Marks {
+pub struct BoardMarks {
     pub last_move: Option<Step>,
     pub best_moves: Vec<Step>,
     pub doubtful: Bitboard,
 }
 
-impl Marks {
-    pub fn new(record: &Record, doubtful: Bitboard, hints: bool) -> Self {
-        let last = record.games.last().and_then(|game| game.moves.last());
-        let misread = record.games.last().filter(|_| last.is_none()).and_then(|game| game.doubts_in_picture);
+impl BoardMarks {
+    pub fn new(record: &Record, doubtful: Bitboard, hints: Hints) -> Self {
+        let game = record.last_game();
+        let last_move = game.and_then(|game| game.moves.last());
+        let logged_doubts = match last_move {
+            Some(played) => played.doubt.as_ref().map(|(_, squares)| *squares),
+            None => game.and_then(|game| game.doubts_in_picture),
+        };
+        let hint = record.hint().filter(|_| hints == Hints::On);
         Self {
-            last_move: last.map(|played| played.step),
-            best_moves: Vec::from_iter(record.hint().filter(|_| hints).and_then(|hint| hint.uci.parse().ok())),
-            doubtful: doubtful | last.and_then(|played| Some(played.doubt.as_ref()?.1)).or(misread).unwrap_or_default(),
+            last_move: last_move.map(|played| played.step),
+            best_moves: Vec::from_iter(hint.and_then(|hint| hint.uci.parse().ok())),
+            doubtful: doubtful | logged_doubts.unwrap_or_default(),
         }
     }
 
     fn draw_squares(&self, canvas: &mut Canvas, plane: &Homography) {
         for square in self.last_move.iter().flat_map(|step| [step.from, step.to]) {
-            canvas.polygon(&corners(plane, square, 0.5), LAST_MOVE);
+            canvas.polygon(&corners(plane, square, TO_EDGE), LAST_MOVE);
         }
         for square in self.doubtful {
-            canvas.outline(&corners(plane, square, 0.44), 0.05 * plane.cell_size(grid::MIDDLE).0, DOUBT);
+            canvas.outline(
+                &corners(plane, square, TO_DOUBT_FRAME),
+                DOUBT_FRAME_WIDTH * plane.cell_size(grid::MIDDLE).0,
+                DOUBT,
+            );
         }
     }
 
     fn draw_arrows(&self, canvas: &mut Canvas, plane: &Homography) {
         for step in &self.best_moves {
-            let (from, to) = (grid::centre(step.from.into()), grid::centre(step.to.into()));
-            let (along, length) = (to - from).normalize_and_length();
-            let half = [(0.2, 0.1), (length - 0.42, 0.1), (length - 0.42, 0.3), (length + 0.08, 0.0)];
-            let both = half.into_iter().chain(half.into_iter().rev().skip(1).map(|(ahead, aside)| (ahead, -aside)));
-            let points: Vec<DVec2> =
-                both.map(|(ahead, aside)| plane.map(from + along * ahead + along.perp() * aside)).collect();
+            let from = grid::centre(step.from.into());
+            let (along, length) = (grid::centre(step.to.into()) - from).normalize_and_length();
+            let neck = length - ARROW_HEAD;
+            let outline = [
+                (ARROW_START, SHAFT_HALF_WIDTH),
+                (neck, SHAFT_HALF_WIDTH),
+                (neck, HEAD_HALF_WIDTH),
+                (length + ARROW_TIP, 0.0),
+                (neck, -HEAD_HALF_WIDTH),
+                (neck, -SHAFT_HALF_WIDTH),
+                (ARROW_START, -SHAFT_HALF_WIDTH),
+            ];
+            let points = outline.map(|(ahead, aside)| plane.map(from + along * ahead + along.perp() * aside));
             canvas.polygon(&points, ARROW);
-            canvas.outline(&points, 1.5, [8, 60, 30, 220]);
+            canvas.outline(&points, ARROW_EDGE_WIDTH, ARROW_EDGE);
         }
     }
 }
 
 /// `plane` maps files and ranks to the canvas.
-pub fn on_board(canvas: &mut Canvas, plane: &Homography, marks: &Marks) {
+pub fn on_board(canvas: &mut Canvas, plane: &Homography, marks: &BoardMarks) {
     for line in (0..=8).map(f64::from) {
-        let width = if line % 8.0 == 0.0 { 2.5 } else { 1.3 };
+        let width = if line % 8.0 == 0.0 { BORDER_WIDTH } else { GRID_WIDTH };
         canvas.outline(&[DVec2::new(line, 0.0), DVec2::new(line, 8.0)].map(|end| plane.map(end)), width, GRID);
         canvas.outline(&[DVec2::new(0.0, line), DVec2::new(8.0, line)].map(|end| plane.map(end)), width, GRID);
     }
@@ -77,18 +129,18 @@ pub fn aim(picture: &Picture, sight: &Sight, longest_side: usize) -> Result<Pict
     let mut canvas = Canvas::new(size.x as usize, size.y as usize)?;
     canvas.picture(picture, Area { origin: DVec2::ZERO, size })?;
     if let Some(grid) = sight.grid {
-        let marks = Marks { doubtful: sight.doubtful, ..Marks::default() };
+        let marks = BoardMarks { doubtful: sight.doubtful, ..BoardMarks::default() };
         on_board(&mut canvas, &Homography(DMat3::from_scale(DVec2::splat(scale)) * grid.0), &marks);
     }
     Ok(canvas.to_picture())
 }
 
-pub fn diagram(canvas: &mut Canvas, area: Area, board: &Board, marks: &Marks, flipped: bool) {
+pub fn diagram(canvas: &mut Canvas, area: Area, board: &Board, marks: &BoardMarks, bottom: Bottom) {
     let side = area.size.x / 8.0;
-    let step = DVec2::new(side, -side) * if flipped { -1.0 } else { 1.0 };
+    let step = DVec2::new(side, -side) * if bottom == Bottom::Black { -1.0 } else { 1.0 };
     let plane = Homography(DMat3::from_scale_angle_translation(step, 0.0, area.origin + area.size / 2.0 - 4.0 * step));
     for square in Square::ALL {
-        canvas.polygon(&corners(&plane, square, 0.5), SQUARES[usize::from(square.is_dark())]);
+        canvas.polygon(&corners(&plane, square, TO_EDGE), if square.is_dark() { DARK_SQUARE } else { LIGHT_SQUARE });
     }
     marks.draw_squares(canvas, &plane);
     for (square, standing) in board {
@@ -99,15 +151,19 @@ pub fn diagram(canvas: &mut Canvas, area: Area, board: &Board, marks: &Marks, fl
 
 /// To fill a square of the given side.
 pub fn piece(canvas: &mut Canvas, piece: Piece, centre: DVec2, side: f64) {
-    let glyph = |set: &str| set.chars().nth(usize::from(piece.role) - 1).map(String::from).unwrap_or_default();
-    let style = Style { size: side * 1.15, bold: false, colour: [20, 20, 24, 255] };
-    let at = centre + DVec2::new(-canvas.text_width(&glyph("♟♞♝♜♛♚"), style) / 2.0, 0.36 * side);
+    let solid = SOLID_PIECES[usize::from(piece.role) - 1];
+    let outlined = OUTLINED_PIECES[usize::from(piece.role) - 1];
+    let style = Style { size: side * PIECE_SIZE, bold: false, colour: PIECE_INK };
+    let at = centre + DVec2::new(-canvas.text_width(solid, style) / 2.0, PIECE_BASELINE * side);
     if piece.color.is_white() {
-        canvas.text(&glyph("♟♞♝♜♛♚"), at, Style { colour: [255; 4], ..style });
+        canvas.text(solid, at, Style { colour: [255; 4], ..style });
+        canvas.text(outlined, at, style);
+    } else {
+        canvas.text(solid, at, style);
     }
-    canvas.text(&glyph(piece.color.fold_wb("♙♘♗♖♕♔", "♟♞♝♜♛♚")), at, style);
 }
 
+/// Of a square around the centre of this one, which reaches so far to each side.
 fn corners(plane: &Homography, square: Square, reach: f64) -> [DVec2; 4] {
     grid::CORNERS.map(|corner| plane.map(grid::centre(square.into()) + (corner / 4.0 - 1.0) * reach))
 }

@@ -1,8 +1,11 @@
 //! Chess for people: the window, and what `read` and `eval` print.
 
-pub mod describe;
+mod annotate;
+mod chessred;
+mod describe;
 pub mod draw;
-pub mod examine;
-pub mod labels;
+mod examine;
+mod labels;
+mod panel;
 pub mod reader;
 pub mod view;

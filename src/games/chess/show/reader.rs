@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::describe::Description;
+use super::describe::Report;
 use crate::games::chess::options::{self, ReadOptions};
 use crate::games::chess::record::advise::Adviser;
 use crate::games::chess::see::photo::end_to_end::EndToEnd;
-use crate::games::chess::see::photo::{BoardReader, Given, Method};
+use crate::games::chess::see::photo::{BoardReader, Method};
 use crate::games::{self, Settings};
 use crate::vision::Picture;
 
@@ -35,21 +35,20 @@ impl Reader {
 
 impl games::Reader for Reader {
     fn describe(&mut self, picture: &Arc<Picture>, annotate: bool) -> Result<games::Description> {
-        let ReadOptions { known, turn, .. } = self.options;
-        let sighted =
-            self.method.read(picture, Given { corners: known.pinned.corners, white_side: known.white_side })?;
-        let mut description = Description { sighted: &sighted, turn, hints: Vec::new() };
-        for position in description.positions().collect::<Vec<_>>() {
-            match self.adviser.as_mut().map(|adviser| adviser.hint_in(&position)) {
-                Some(Ok(hint)) => description.hints.extend(hint.map(|hint| (position.turn(), hint))),
-                Some(Err(reason)) => {
+        let reading = self.method.read(picture, self.options.known.into())?;
+        let mut report = Report { reading: &reading, turn: self.options.turn, hints: Vec::new() };
+        for position in report.positions().collect::<Vec<_>>() {
+            let Some(adviser) = &mut self.adviser else { break };
+            match adviser.hint_in(&position) {
+                Ok(hint) => report.hints.extend(hint.map(|hint| (position.turn(), hint))),
+                // The positions are still worth having without best moves.
+                Err(reason) => {
                     eprintln!("{reason}");
                     self.adviser = None;
                 }
-                None => {}
             }
         }
-        let annotated = annotate.then(|| description.draw(picture)).transpose()?;
-        Ok(games::Description { text: description.text(), json: description.json(), annotated })
+        let annotated = annotate.then(|| report.draw(picture)).transpose()?;
+        Ok(games::Description { text: report.text(), json: report.json(), annotated })
     }
 }

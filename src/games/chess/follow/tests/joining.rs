@@ -1,6 +1,10 @@
 //! Games that are met in the middle, or lost from sight.
 
-use super::*;
+use shakmaty::{Board, Square};
+
+use super::table::{ITALIAN, Table, random_moves};
+use crate::games::chess::rules::Position;
+use crate::games::chess::see::grid::Orientation;
 
 const TEN_PLIES: &str = "c3 Nf6 d4 exd4 cxd4 Bb4+ Bd2 Bxd2+ Nbxd2 d5";
 

@@ -3,50 +3,46 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use base64::Engine as _;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
-use shakmaty::{Bitboard, Board, Square};
 
-use super::look::{Look, split};
-use super::{BoardReader, Given, ways};
-use crate::games::chess::see::grid::{self, Orientation};
-use crate::games::chess::see::read::{COVERED, class_of, piece_of};
-use crate::games::chess::show::describe::names;
+use crate::games::chess::see::grid;
 use crate::text;
-use crate::vision::{Homography, Picture, Pyramid, photo};
+use crate::vision::{Homography, Picture, photo};
 
 const FORMAT: u64 = 1;
-pub const MOST_VIEWS: usize = 4;
+/// Each photo is read again at every start, so more would slow that.
+pub const MOST_PHOTOS: usize = 4;
+/// Far more than those photos take. A larger file is something else, and is not read into memory.
 const MOST_MEGABYTES: u64 = 20;
 /// The slow net sees no finer than this, even on the far side of the board.
 const PIXELS_PER_SQUARE: f64 = 64.0;
+/// In pixels. It bounds the file when the board is a small part of the picture.
 const LONGEST_SIDE: f64 = 2400.0;
-/// Log-chances below which a square is surely not empty, not full, or not of a kind.
-const NOT_EMPTY: f32 = -2.5;
-const NOT_FULL: f32 = -4.5;
-const NOT_THAT_KIND: f32 = -4.0;
+/// High, so that the nets learn the set and not the compression.
+const JPEG_QUALITY: i32 = 92;
 
 /// The start position, and where its files and ranks lie.
-pub struct View {
+pub struct StartPhoto {
     pub picture: Arc<Picture>,
     pub grid: Homography,
 }
 
 pub struct Calibration {
-    pub views: Vec<View>,
+    pub photos: Vec<StartPhoto>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
     format: u64,
     game: String,
-    views: Vec<StoredView>,
+    views: Vec<StoredPhoto>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredView {
+struct StoredPhoto {
     corners: [[f64; 2]; 4],
     jpeg: String,
 }
@@ -65,66 +61,32 @@ impl Calibration {
 
     fn restore(stored: Stored) -> Result<Self> {
         ensure!(stored.format == FORMAT && stored.game == "chess", "its format or game is another");
-        ensure!((1..=MOST_VIEWS).contains(&stored.views.len()), "it must hold from 1 to {MOST_VIEWS} views");
-        let view = |view: StoredView| {
-            let jpeg = base64::engine::general_purpose::STANDARD.decode(view.jpeg)?;
-            let picture = Arc::new(photo::decode(&jpeg).ok().context("a picture in it is damaged")?);
-            Ok(View {
-                picture,
-                grid: Homography::from_corners(view.corners.map(DVec2::from), 8).context("its corners are wrong")?,
-            })
-        };
-        Ok(Self { views: stored.views.into_iter().map(view).collect::<Result<_>>()? })
+        ensure!((1..=MOST_PHOTOS).contains(&stored.views.len()), "it must hold from 1 to {MOST_PHOTOS} views");
+        Ok(Self { photos: stored.views.into_iter().map(StoredPhoto::restore).collect::<Result<_>>()? })
     }
 
     pub fn json(&self) -> Result<String> {
-        let stored = |View { picture, grid }: &View| {
-            let scale =
-                (PIXELS_PER_SQUARE / grid.cell_size(grid::MIDDLE).0).min(LONGEST_SIDE / picture.size().max_element());
-            let small = picture.with_width((picture.size().x * scale.min(1.0)) as usize)?;
-            let place = |corner| (grid.map(corner) + 0.5) * small.size() / picture.size() - 0.5;
-            let corners = grid::CORNERS.map(|corner| ((place(corner) * 10.0).round() / 10.0).into());
-            Ok(StoredView { corners, jpeg: small.base64_jpeg(92)? })
-        };
-        let views = self.views.iter().map(stored).collect::<Result<_>>()?;
+        let views = self.photos.iter().map(StoredPhoto::of).collect::<Result<_>>()?;
         Ok(serde_json::to_string(&Stored { format: FORMAT, game: "chess".into(), views })? + "\n")
     }
 }
 
-impl BoardReader {
-    /// Refuses any picture but one of the start position.
-    pub fn start_view(&self, picture: Arc<Picture>, given: Given) -> Result<View> {
-        let mut pyramid = Pyramid::new(picture.clone());
-        let (viewer, looks) = self.look(&mut pyramid, given.corners)?;
-        let cost = |&(cost, way): &(f32, Orientation)| {
-            let seen = |square| looks[way.cell(square)].scores[class_of(Board::new().piece_at(square))].max(-12.0);
-            cost - Square::ALL.into_iter().map(seen).sum::<f32>()
-        };
-        let ways = ways(&viewer.pose.plane, given.white_side, true);
-        let (_, way) = ways.into_iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or_default();
-        let wrong = unlike_the_start(|square| &looks[way.cell(square)]);
-        match wrong.count() {
-            0 => Ok(View { picture, grid: way.apply(viewer.pose.plane) }),
-            1..=6 => bail!("this is not the start position: check {}", names(wrong).join(", ")),
-            _ => bail!("this is not the start position: set up the pieces for a new game"),
-        }
+impl StoredPhoto {
+    fn of(StartPhoto { picture, grid }: &StartPhoto) -> Result<Self> {
+        let (square_pixels, _) = grid.cell_size(grid::MIDDLE);
+        let scale = (PIXELS_PER_SQUARE / square_pixels).min(LONGEST_SIDE / picture.size().max_element()).min(1.0);
+        let small = picture.with_width((picture.size().x * scale) as usize)?;
+        // Coordinates count from the middle of the first pixel, and scaling from its corner.
+        let in_small = |corner| (grid.map(corner) + 0.5) * small.size() / picture.size() - 0.5;
+        let corners = grid::CORNERS.map(|corner| ((in_small(corner) * 10.0).round() / 10.0).into());
+        Ok(Self { corners, jpeg: small.base64_jpeg(JPEG_QUALITY)? })
     }
-}
 
-/// An unknown set is often misread, so of its kinds only two pieces that have surely changed places count.
-fn unlike_the_start<'a>(look: impl Fn(Square) -> &'a Look) -> Bitboard {
-    let start = Board::new();
-    let kind = |square: Square, piece| split(&look(square).scores, class_of(piece)).1;
-    let is_wrong = |&square: &Square| {
-        let (scores, piece) = (&look(square).scores, start.piece_at(square));
-        let Some(colour) = start.color_at(square) else { return scores[0] < NOT_EMPTY };
-        let changed_with = |other: Square| {
-            let theirs = start.piece_at(other);
-            let surely = |square, is, is_not| kind(square, is) > -0.1 && kind(square, is_not) < NOT_THAT_KIND;
-            surely(square, theirs, piece) && surely(other, piece, theirs)
-        };
-        let full: f32 = (0..COVERED).filter(|&class| piece_of(class).is_some()).map(|class| scores[class].exp()).sum();
-        full.ln() < NOT_FULL || start.by_color(colour).into_iter().any(changed_with)
-    };
-    Square::ALL.into_iter().filter(is_wrong).collect()
+    fn restore(self) -> Result<StartPhoto> {
+        let jpeg = base64::engine::general_purpose::STANDARD.decode(self.jpeg)?;
+        Ok(StartPhoto {
+            picture: Arc::new(photo::decode(&jpeg).ok().context("a picture in it is damaged")?),
+            grid: Homography::from_corners(self.corners.map(DVec2::from), 8).context("its corners are wrong")?,
+        })
+    }
 }

@@ -6,37 +6,49 @@ use opencv::core::{Mat, Size};
 use opencv::imgproc;
 use opencv::prelude::*;
 
-use crate::canvas::{Canvas, Style};
+use super::glyphs::{self, Font, Glyph};
+use super::scores::dot;
 use crate::games::chess::see::grid::{self, Orientation};
 use crate::vision::{Grey, Homography, Pyramid};
 
-/// Pixels to a square, in the strip that is cut along each edge.
+/// Pixels to a square, in the strip that is cut along each edge, and how far out from the board it reaches.
 const SCALE: usize = 48;
 const STRIP_DEPTH: usize = 40;
-const FONT_SIZES: [f64; 4] = [10.0, 13.0, 17.0, 22.0];
-const ALPHABETS: [&str; 3] = ["12345678", "abcdefgh", "ABCDEFGH"];
-/// By this much, on average, the right characters must match better than the same ones in reverse order.
-const NOISE: f32 = 0.07;
+/// Pixels by which a character may lie to either side of the middle of its square.
+const SIDEWAYS_SLACK: usize = 4;
+/// The characters of one line may lie at this many neighbouring depths, as the grid is never exact.
+const DEPTH_SLACK: usize = 3;
+/// In grey levels squared, added for each pixel, so that a blank margin's noise is not stretched to look like print.
+const NOISE_FLOOR: f32 = 4.0;
+/// By this much, on average, the right characters must correlate better than the same ones in reverse order.
+/// Smaller leads come from the grain of a blank margin.
+const LEAST_LEAD: f32 = 0.07;
+/// Nats for each unit of lead beyond that, so that clear print on one edge is enough to reach the most.
+const COST_PER_LEAD: f32 = 25.0;
 /// Some players set up against the print, so it never counts for more than this, in nats.
 const MOST_COST: f32 = 4.0;
 
-/// Adds to each way's cost what the print says against it.
-pub fn charge(pyramid: &mut Pyramid, plane: &Homography, ways: &mut [(f32, Orientation)]) -> Result<()> {
+/// Adds to each orientation's cost what the print says against it.
+pub fn charge(pyramid: &mut Pyramid, plane: &Homography, orientations: &mut [(f32, Orientation)]) -> Result<()> {
     let grey = pyramid.grey(Pyramid::level_for(plane.cell_size(grid::MIDDLE).0, SCALE as f64))?;
-    let glyphs = glyphs()?;
-    // Edge n is the first rank if the board lies n quarter turns round.
+    let digits = glyphs::fonts("12345678")?;
+    let small_letters = glyphs::fonts("abcdefgh")?;
+    let capitals = glyphs::fonts("ABCDEFGH")?;
+    // For each number of quarter turns. Edge n is the first rank if the board lies n quarter turns round.
     let mut support = [0.0; 4];
-    for (edge, way) in Orientation::all().take(4).enumerate() {
-        let strip = strip(&grey, &way.apply(*plane))?;
-        let [numbers, small, capitals] = [0, 1, 2].map(|alphabet| best_run(&strip, &glyphs[alphabet]));
-        let (numbers, letters) = (numbers?, [small?, capitals?].into_iter().fold(Run::default(), Run::better));
-        let (run, first) = if letters.fit > numbers.fit { (letters, edge) } else { (numbers, (edge + 3) % 4) };
-        support[(first + if run.forwards { 0 } else { 2 }) % 4] += (run.lead - NOISE).max(0.0);
+    for (edge, orientation) in Orientation::all().take(4).enumerate() {
+        let strip = strip(&grey, &orientation.apply(*plane))?;
+        let strip = strip.data_bytes()?;
+        let numbers = best_run(strip, &digits);
+        let letters = best_run(strip, &small_letters).better(best_run(strip, &capitals));
+        // Letters run along a first or last rank, and numbers along the edge a quarter turn from it.
+        let (run, turns) = if letters.fit > numbers.fit { (letters, edge) } else { (numbers, edge + 3) };
+        let turns = if run.forwards { turns } else { turns + 2 };
+        support[turns % 4] += (run.lead - LEAST_LEAD).max(0.0);
     }
     let most = support.into_iter().fold(0.0, f32::max);
-    for (cost, way) in ways {
-        let turns = Orientation::all().position(|other| other == *way).unwrap_or(0) % 4;
-        *cost += (25.0 * (most - support[turns])).min(MOST_COST);
+    for (cost, orientation) in orientations {
+        *cost += (COST_PER_LEAD * (most - support[orientation.quarter_turns()])).min(MOST_COST);
     }
     Ok(())
 }
@@ -72,88 +84,55 @@ fn strip(grey: &Grey, plane: &Homography) -> Result<Mat> {
     Ok(strip)
 }
 
-/// A square patch of ink, with a mean of zero along each row so that ruled lines do not match it.
-struct Glyph {
-    side: usize,
-    ink: Vec<f32>,
-}
-
-/// For each alphabet, its eight characters in each size and rotation.
-fn glyphs() -> Result<Vec<Vec<Vec<Glyph>>>> {
-    let mut canvas = Canvas::new(SCALE, SCALE)?;
-    let mut draw = |letter: char, size: f64, turns: usize| {
-        let (style, side) = (Style { size, bold: false, colour: [255; 4] }, size as usize);
-        canvas.clear([0; 4]);
-        let left = (size - canvas.text_width(&letter.to_string(), style)) / 2.0;
-        canvas.text(&letter.to_string(), DVec2::new(left, 0.8 * size), style);
-        let picture = canvas.to_picture();
-        let ink_at = |index: usize| {
-            let (x, y) = (0..turns).fold((index % side, index / side), |(x, y), _| (y, side - 1 - x));
-            f32::from(picture.bgr[3 * (y * SCALE + x)])
-        };
-        let mut ink: Vec<f32> = (0..side * side).map(ink_at).collect();
-        level_rows(&mut ink, side);
-        let length = ink.iter().map(|value| value * value).sum::<f32>().sqrt();
-        Glyph { side, ink: ink.into_iter().map(|value| value / length).collect() }
-    };
-    let styles: Vec<(f64, usize)> = FONT_SIZES.into_iter().flat_map(|size| (0..4).map(move |t| (size, t))).collect();
-    let mut alphabet = |letters: &str| {
-        styles.iter().map(|&(size, turns)| letters.chars().map(|c| draw(c, size, turns)).collect()).collect()
-    };
-    Ok(ALPHABETS.map(&mut alphabet).into())
-}
-
-fn level_rows(values: &mut [f32], width: usize) {
-    for row in values.chunks_mut(width) {
-        let mean = row.iter().sum::<f32>() / width as f32;
-        row.iter_mut().for_each(|value| *value -= mean);
-    }
-}
+/// At one depth in the strip: for each of the eight squares, a patch at each sideways shift.
+type PatchRow = [Vec<Vec<f32>>; 8];
 
 /// Print lies in one line, in one style and one shade of ink, so all eight places must agree on those.
-fn best_run(strip: &Mat, styles: &[Vec<Glyph>]) -> Result<Run> {
-    let pixels = strip.data_bytes()?;
+fn best_run(strip: &[u8], fonts: &[Font]) -> Run {
     let mut best = Run::default();
-    for same_size in styles.chunks(4) {
-        let side = same_size[0][0].side;
-        let patch = |place: usize, top: usize, shift: usize| {
-            let left = place * SCALE + (SCALE - side) / 2 + shift - 4;
-            let rows = pixels.chunks(8 * SCALE).skip(top).take(side);
-            let mut patch: Vec<f32> = rows.flat_map(|row| &row[left..left + side]).map(|&p| p.into()).collect();
-            level_rows(&mut patch, side);
-            // A blank margin must not be stretched until its noise looks like print.
-            let length = (patch.iter().map(|value| value * value + 4.0).sum::<f32>()).sqrt();
-            patch.into_iter().map(|value| value / length).collect::<Vec<_>>()
-        };
-        let patches: Vec<Vec<Vec<Vec<f32>>>> = (0..=STRIP_DEPTH - side)
-            .map(|top| (0..8).map(|place| (0..=8).map(|shift| patch(place, top, shift)).collect()).collect())
-            .collect();
-        for glyphs in same_size {
-            // For each direction and shade of ink, then each depth, then each place.
-            let mut fits = vec![vec![[0.0f32; 8]; patches.len()]; 4];
-            for (top, place) in (0..patches.len()).flat_map(|top| (0..8).map(move |place| (top, place))) {
-                for (direction, glyph) in [&glyphs[place], &glyphs[7 - place]].into_iter().enumerate() {
-                    for fit in patches[top][place].iter().map(|patch| dot(patch, &glyph.ink)) {
-                        for (shade, fit) in [fit, -fit].into_iter().enumerate() {
-                            let known = &mut fits[2 * direction + shade][top][place];
-                            *known = known.max(fit);
-                        }
-                    }
-                }
-            }
-            let line = |three: &[[f32; 8]]| (0..8).map(|p| three.iter().fold(0.0, |a, row| row[p].max(a))).sum::<f32>();
-            let fit =
-                |both: &[Vec<[f32; 8]>]| both.iter().flat_map(|f| f.windows(3)).map(line).fold(0.0, f32::max) / 8.0;
-            let (forwards, backwards) = (fit(&fits[..2]), fit(&fits[2..]));
+    for font in fonts {
+        let rows: Vec<PatchRow> = (0..=STRIP_DEPTH - font.side).map(|top| patch_row(strip, top, font.side)).collect();
+        for glyphs in &font.turned {
+            let forwards = line_fit(&rows, |place| &glyphs[place]);
+            let backwards = line_fit(&rows, |place| &glyphs[7 - place]);
             let lead = (forwards - backwards).abs();
             best = best.better(Run { fit: forwards.max(backwards), lead, forwards: forwards > backwards });
         }
     }
-    Ok(best)
+    best
 }
 
-fn dot(one: &[f32], other: &[f32]) -> f32 {
-    super::look::likeness(one, other)
+fn patch_row(strip: &[u8], top: usize, side: usize) -> PatchRow {
+    let patch = |left: usize| {
+        let rows = strip.chunks(8 * SCALE).skip(top).take(side);
+        let mut patch: Vec<f32> = rows.flat_map(|row| &row[left..left + side]).map(|&pixel| pixel.into()).collect();
+        glyphs::level_rows(&mut patch, side);
+        let length = patch.iter().map(|value| value * value + NOISE_FLOOR).sum::<f32>().sqrt();
+        patch.into_iter().map(|value| value / length).collect()
+    };
+    std::array::from_fn(|place| {
+        let centred = place * SCALE + (SCALE - side) / 2;
+        (centred - SIDEWAYS_SLACK..=centred + SIDEWAYS_SLACK).map(patch).collect()
+    })
+}
+
+/// The mean correlation of eight glyphs with the strip, at the best depth and in the better shade of ink.
+fn line_fit<'a>(rows: &[PatchRow], glyph_at: impl Fn(usize) -> &'a Glyph) -> f32 {
+    let mut light_ink = vec![[0.0f32; 8]; rows.len()];
+    let mut dark_ink = light_ink.clone();
+    for (top, row) in rows.iter().enumerate() {
+        for (place, patches) in row.iter().enumerate() {
+            for patch in patches {
+                let fit = dot(patch, glyph_at(place));
+                light_ink[top][place] = light_ink[top][place].max(fit);
+                dark_ink[top][place] = dark_ink[top][place].max(-fit);
+            }
+        }
+    }
+    let total = |depths: &[[f32; 8]]| -> f32 {
+        (0..8).map(|place| depths.iter().map(|fits| fits[place]).fold(0.0, f32::max)).sum()
+    };
+    light_ink.windows(DEPTH_SLACK).chain(dark_ink.windows(DEPTH_SLACK)).map(total).fold(0.0, f32::max) / 8.0
 }
 
 #[cfg(test)]
@@ -161,6 +140,7 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
+    use crate::canvas::{Canvas, Style};
 
     /// The cost of each way round, for a board drawn as White sees it.
     fn costs(files: &str, ranks: &str) -> Vec<f32> {

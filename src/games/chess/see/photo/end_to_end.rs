@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use shakmaty::{Board, Square};
+use shakmaty::{Bitboard, Board, Square};
 
-use super::look::{Scores, log_odds, normalised};
-use super::{Given, Method, SURE, Sighted};
+use super::method::{Given, Method, PositionReading, SURE};
+use super::scores::{log_odds, normalised};
 use crate::games::chess::see::read::{COVERED, class_of, piece_of};
 use crate::vision::model::Model;
 use crate::vision::{Picture, saliency};
@@ -17,41 +17,45 @@ pub struct EndToEnd(Model);
 impl EndToEnd {
     pub fn open(path: &Path) -> Result<Self> {
         let model = Model::open(path)?;
-        let outputs = model.run(&vec![0.0; 3 * model.width * model.height])?;
+        let outputs = model.run_blank()?;
         let fits = outputs.first().is_some_and(|logits| logits.len() == 64 * COVERED);
         ensure!(fits, "{} has not 64×13 outputs: `make end-to-end` makes such a net", path.display());
         Ok(Self(model))
     }
 
+    /// The net's input: red, green and blue planes.
     fn planes(&self, picture: &Picture) -> Result<Vec<f32>> {
         let small = picture.resized(self.0.width, self.0.height)?;
-        Ok([2, 1, 0].into_iter().flat_map(|c| small.bgr[c..].iter().step_by(3).map(|&value| value.into())).collect())
+        let plane = |channel: usize| small.bgr[channel..].iter().step_by(3).map(|&value| f32::from(value));
+        Ok([2, 1, 0].into_iter().flat_map(plane).collect())
     }
 }
 
 impl Method for EndToEnd {
-    fn read(&self, picture: &Arc<Picture>, _: Given) -> Result<Sighted> {
-        let likeliest = |scores: Scores| scores.into_iter().enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+    fn read(&self, picture: &Arc<Picture>, _: Given) -> Result<PositionReading> {
         let logits = self.0.run(&self.planes(picture)?)?.swap_remove(0);
-        let mut sighted = Sighted {
+        let mut reading = PositionReading {
             board: Board::empty(),
             grid: None,
-            doubtful: Default::default(),
+            doubtful: Bitboard::EMPTY,
             side_is_sure: true,
             confidence: 1.0,
         };
-        for (square, (class, score)) in
-            Square::ALL.into_iter().zip(logits.chunks(COVERED).map(normalised).flat_map(likeliest))
-        {
-            piece_of(class).into_iter().for_each(|piece| sighted.board.set_piece_at(square, piece));
-            sighted.doubtful.set(square, score.exp() < SURE);
-            sighted.confidence *= score.exp();
+        for (square, logits) in Square::ALL.into_iter().zip(logits.chunks(COVERED)) {
+            let scores = normalised(logits).into_iter().enumerate();
+            let (class, score) = scores.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
+            if let Some(piece) = piece_of(class) {
+                reading.board.set_piece_at(square, piece);
+            }
+            reading.doubtful.set(square, score.exp() < SURE);
+            reading.confidence *= score.exp();
         }
-        Ok(sighted)
+        Ok(reading)
     }
 
-    fn saliency(&self, picture: &Arc<Picture>, sighted: &Sighted, square: Square) -> Result<Picture> {
-        let (first, class) = (usize::from(square) * COVERED, class_of(sighted.board.piece_at(square)));
+    fn saliency(&self, picture: &Arc<Picture>, reading: &PositionReading, square: Square) -> Result<Picture> {
+        let first = usize::from(square) * COVERED;
+        let class = class_of(reading.board.piece_at(square));
         saliency::map(&self.0, &self.planes(picture)?, |logits| log_odds(&logits[first..first + COVERED], class))
     }
 }

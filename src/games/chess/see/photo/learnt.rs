@@ -2,120 +2,150 @@
 //! For occupancy and colour, each calibration crop pulls crops that look like it towards its own class.
 
 use anyhow::Result;
-use glam::DVec2;
+use glam::{DMat3, DVec2};
 use shakmaty::{Board, Piece, Role, Square};
 
-use super::calibration::{Calibration, View};
-use super::look::{Look, Scores, Viewer, likeness, normalised, split, squared_distance, with_kinds};
+use super::calibration::Calibration;
+use super::cells::{CellReading, Classifier};
+use super::scores::{Scores, dot, kind_score, normalised, side_score, squared_distance, with_kinds};
+use crate::games::chess::see::learn::Shades;
 use crate::games::chess::see::nets::Nets;
-use crate::games::chess::see::read::{COVERED, Reading, class_of, piece_of};
+use crate::games::chess::see::read::{COVERED, KINDS, Reading, class_of, kind_of, piece_of};
 use crate::vision::Pyramid;
 use crate::vision::pose::Pose;
 
-/// How fast an example's pull fades with unlikeness, and how far it can move a score.
-const REACH: f32 = 0.25;
+/// The fall in the cosine of two embeddings over which an example's pull fades by e. Wider, and examples pull on other
+/// classes; narrower, and they help only on their own squares.
+const KERNEL_WIDTH: f32 = 0.25;
+/// The share of each net's embedding in that likeness. The slow net tells pieces apart better.
+const SLOW_SHARE: f32 = 0.7;
+const QUICK_SHARE: f32 = 0.3;
+/// In nats: how far one example can move a score. It must be able to overturn a net that is sure and wrong.
 const PLIANCY: f32 = 30.0;
-/// Examples are taught as if the nets were this much less sure, so that they pull even where the nets are right.
-const HUMILITY: f32 = 0.3;
-/// The weight of the nets' own word on kind, beside the signatures. Training assumes the same.
+/// The nets' scores are scaled by this while the examples are fitted, so that they pull even where the nets are right.
+const SOFTENING: f32 = 0.3;
+/// Passes over the examples. More change little, and slow the start.
+const PASSES: usize = 40;
+/// The weight of the nets' own score for kind, beside the signatures. Training assumes the same.
 const TRUST_IN_NET: f32 = 0.4;
-/// Pieces are seldom in the middle of their squares, so a lone view is also cut this far off it.
+/// In cells. Pieces are seldom in the middle of their squares, so a lone photo is also cut this far off it.
 const SHIFT: DVec2 = DVec2::new(0.08, 0.05);
 
 struct Example {
-    look: Look,
+    cell: CellReading,
     class: usize,
-    pull: Scores,
+    /// Its pull on each class.
+    coefficients: Scores,
 }
 
 pub struct LearntSet {
     examples: Vec<Example>,
     /// The mean signature of each kind, from pawn to king.
-    kinds: [Vec<f32>; 6],
-    /// The nets take the lighter pieces for White's, and here they are Black's.
-    pub inverted: bool,
+    kinds: [Vec<f32>; KINDS],
+    pub shades: Shades,
 }
 
 impl LearntSet {
     pub fn new(nets: &Nets, calibration: &Calibration) -> Result<Self> {
+        let shifts = if calibration.photos.len() == 1 { &[DVec2::ZERO, SHIFT][..] } else { &[DVec2::ZERO] };
         let mut examples = Vec::new();
-        let shifts = if calibration.views.len() == 1 { &[DVec2::ZERO, SHIFT][..] } else { &[DVec2::ZERO] };
-        for (View { picture, grid }, &shift) in
-            calibration.views.iter().flat_map(|v| shifts.iter().map(move |s| (v, s)))
-        {
-            let pose = Pose::new(grid.after(glam::DMat3::from_translation(shift)), picture.size());
-            let mut viewer = Viewer { nets, pyramid: &mut Pyramid::new(picture.clone()), pose, crops_classified: 0 };
-            let mut looks = viewer.glance()?;
-            viewer.look_closer(&mut looks)?;
-            let classes = Square::ALL.map(|square| class_of(Board::new().piece_at(square)));
-            examples.extend(looks.into_iter().zip(classes).map(|(look, class)| Example {
-                look,
-                class,
-                pull: [0.0; COVERED],
-            }));
+        for photo in &calibration.photos {
+            let mut pyramid = Pyramid::new(photo.picture.clone());
+            for &shift in shifts {
+                let pose = Pose::new(photo.grid.after(DMat3::from_translation(shift)), photo.picture.size());
+                let mut classifier = Classifier::new(nets, &mut pyramid, pose);
+                let mut cells = classifier.read_quickly()?;
+                classifier.add_slow_net(&mut cells)?;
+                for (cell, square) in cells.into_iter().zip(Square::ALL) {
+                    let class = class_of(Board::new().piece_at(square));
+                    examples.push(Example { cell, class, coefficients: [0.0; COVERED] });
+                }
+            }
         }
-        let side = |example: &Example, class: usize| split(&example.look.scores, class).0;
-        let is_inverted = |e: &&Example| e.class > 0 && side(e, (e.class + 5) % 12 + 1) > side(e, e.class);
-        let inverted = 4 * examples.iter().filter(is_inverted).count() > examples.len();
-        let mut set = Self { inverted, kinds: Role::ALL.map(|role| mean_signature(&examples, role)), examples };
+        let kinds = Role::ALL.map(|role| mean_signature(&examples, role));
+        let mut set = Self { shades: shades_of(&examples), kinds, examples };
         set.fit();
         Ok(set)
     }
 
-    /// Kernel logistic regression, by dual coordinate ascent.
-    fn fit(&mut self) {
-        let kinships: Vec<Vec<f32>> = self.examples.iter().map(|example| self.kinships(&example.look)).collect();
-        for (index, kinships) in (0..40).flat_map(|_| kinships.iter().enumerate()) {
-            let Example { look, class, pull } = &self.examples[index];
-            let scores = self.pulled(self.as_played(look.scores).map(|score| HUMILITY * score), kinships);
-            let error = |other: usize| f32::from(other == *class) - scores[other].exp();
-            let next = std::array::from_fn(|other| pull[other] + (error(other) - pull[other]) * 2.0 / (2.0 + PLIANCY));
-            self.examples[index].pull = next;
-        }
-    }
-
-    pub fn correct(&self, looks: &mut [Look]) {
-        for look in looks {
-            let seen = self.as_played(look.scores);
-            look.scores = self.pulled(seen, &self.kinships(look));
-            if !look.signature.is_empty() && self.kinds.iter().all(|kind| !kind.is_empty()) {
-                let distance = |class: usize| squared_distance(&look.signature, &self.kinds[(class - 1) % 6]);
-                look.scores = with_kinds(&look.scores, |class| TRUST_IN_NET * split(&seen, class).1 - distance(class));
+    pub fn correct(&self, cells: &mut [CellReading]) {
+        let knows_every_kind = self.kinds.iter().all(|kind| !kind.is_empty());
+        for cell in cells {
+            let by_nets = self.as_played(cell.scores);
+            cell.scores = self.pulled(by_nets, &self.likenesses(cell));
+            if knows_every_kind && !cell.signature.is_empty() {
+                let distance = |class: usize| squared_distance(&cell.signature, &self.kinds[kind_of(class)]);
+                cell.scores =
+                    with_kinds(&cell.scores, |class| TRUST_IN_NET * kind_score(&by_nets, class) - distance(class));
             }
         }
     }
 
     /// What the quick net made of each piece.
-    pub fn lessons(&self) -> impl Iterator<Item = (Reading, Piece)> {
-        self.examples.iter().filter_map(|example| Some((example.look.quick.clone(), piece_of(example.class)?)))
+    pub fn quick_examples(&self) -> impl Iterator<Item = (Reading, Piece)> {
+        self.examples.iter().filter_map(|example| Some((example.cell.quick.clone(), piece_of(example.class)?)))
+    }
+
+    /// Kernel logistic regression, by dual coordinate ascent.
+    fn fit(&mut self) {
+        let kernel: Vec<Vec<f32>> = self.examples.iter().map(|example| self.likenesses(&example.cell)).collect();
+        for _ in 0..PASSES {
+            for (index, likenesses) in kernel.iter().enumerate() {
+                let softened = self.as_played(self.examples[index].cell.scores).map(|score| SOFTENING * score);
+                let scores = self.pulled(softened, likenesses);
+                let example = &mut self.examples[index];
+                for (class, coefficient) in example.coefficients.iter_mut().enumerate() {
+                    let error = f32::from(class == example.class) - scores[class].exp();
+                    // The longest step that cannot overshoot, as a softmax's slope is at most a half.
+                    *coefficient += (error - *coefficient) * 2.0 / (2.0 + PLIANCY);
+                }
+            }
+        }
     }
 
     fn as_played(&self, mut scores: Scores) -> Scores {
-        scores[1..].rotate_left(if self.inverted { 6 } else { 0 });
+        self.shades.apply(&mut scores);
         scores
     }
 
-    fn kinships(&self, look: &Look) -> Vec<f32> {
-        let near = |one: &[f32], other: &[f32]| ((likeness(one, other) - 1.0) / REACH).exp();
-        let kinship = |Example { look: other, .. }: &Example| {
-            let slow = look.embedding.as_ref().zip(other.embedding.as_ref()).map_or(0.0, |(a, b)| near(a, b));
-            0.7 * slow + 0.3 * near(&look.quick.embedding, &other.quick.embedding)
+    /// From 0 to 1, how like each example a cell looks.
+    fn likenesses(&self, cell: &CellReading) -> Vec<f32> {
+        let kernel = |one: &[f32], other: &[f32]| ((dot(one, other) - 1.0) / KERNEL_WIDTH).exp();
+        let likeness = |example: &Example| {
+            let slow = match (&cell.embedding, &example.cell.embedding) {
+                (Some(own), Some(other)) => kernel(own, other),
+                _ => 0.0,
+            };
+            SLOW_SHARE * slow + QUICK_SHARE * kernel(&cell.quick.embedding, &example.cell.quick.embedding)
         };
-        self.examples.iter().map(kinship).collect()
+        self.examples.iter().map(likeness).collect()
     }
 
-    fn pulled(&self, mut scores: Scores, kinships: &[f32]) -> Scores {
-        for (example, kinship) in self.examples.iter().zip(kinships) {
-            scores.iter_mut().zip(example.pull).for_each(|(score, pull)| *score += PLIANCY * kinship * pull);
+    fn pulled(&self, mut scores: Scores, likenesses: &[f32]) -> Scores {
+        for (example, likeness) in self.examples.iter().zip(likenesses) {
+            for (score, coefficient) in scores.iter_mut().zip(example.coefficients) {
+                *score += PLIANCY * likeness * coefficient;
+            }
         }
         normalised(&scores)
     }
 }
 
+/// Inverted if the nets give most of the pieces to the other side.
+fn shades_of(examples: &[Example]) -> Shades {
+    let is_misread = |example: &&Example| {
+        let Some(piece) = piece_of(example.class) else { return false };
+        let other_side = class_of(Some(piece.role.of(!piece.color)));
+        side_score(&example.cell.scores, other_side) > side_score(&example.cell.scores, example.class)
+    };
+    let pieces = examples.len() / 2;
+    if 2 * examples.iter().filter(is_misread).count() > pieces { Shades::Inverted } else { Shades::Usual }
+}
+
 /// Empty if there is none to go by.
 fn mean_signature(examples: &[Example], role: Role) -> Vec<f32> {
     let of_kind = examples.iter().filter(|example| piece_of(example.class).is_some_and(|piece| piece.role == role));
-    let signatures: Vec<_> = of_kind.map(|example| &example.look.signature).filter(|own| !own.is_empty()).collect();
+    let signatures: Vec<_> = of_kind.map(|example| &example.cell.signature).filter(|own| !own.is_empty()).collect();
     let mean = |index: usize| signatures.iter().map(|own| own[index]).sum::<f32>() / signatures.len() as f32;
     (0..signatures.first().map_or(0, |first| first.len())).map(mean).collect()
 }

@@ -1,39 +1,28 @@
 //! The likeliest whole boards. Rules are soft: a position may be from a game, or pieces put anywhere.
 
-use std::sync::LazyLock;
+use shakmaty::{Board, Square};
 
-use shakmaty::{Bitboard, Board, Color, Role, Square};
-
-use super::look::{Look, Scores, log_sum, squared_distance, with_kinds};
+use super::cells::CellReading;
+use super::prior::{self, Stage};
+use super::scores::{Scores, log_sum, squared_distance, with_kinds};
 use crate::games::chess::see::grid::Orientation;
-use crate::games::chess::see::read::{COVERED, class_of, piece_of, side_of};
+use crate::games::chess::see::read::{COVERED, EMPTY, KINDS, PIECES, class_of, kind_of, piece_of};
 
-const BEAM: usize = 300;
-/// Costs are in nats. A board this far behind the best is dropped.
+/// Boards kept while the squares are filled. Fewer, and the right one is dropped before the counts can favour it.
+const BEAM_WIDTH: usize = 300;
+/// In nats. A board this far behind the best is dropped: no rule could make up for it.
 const HOPELESS: f32 = 12.0;
-/// Of pieces put anywhere, against a position from a game.
+/// In nats: the cost of pieces put anywhere, against a position from a game. Lower, and a real game's odd piece is not
+/// questioned; higher, and a puzzle or a set being sorted is bent towards a game.
 const SCATTERED: f32 = 7.0;
-const MISSING_KING: f32 = 7.0;
-const EXTRA_KING_OR_PAWN: f32 = 9.0;
-const SECOND_QUEEN: f32 = 4.5;
-const OTHER_PROMOTION: f32 = 6.5;
 /// Scattered pieces still come out of one box, so their counts matter, by this share.
 const SCATTERED_STRICTNESS: f32 = 0.45;
-/// The share of pieces in a game that stand anywhere at all.
-const WANDERING: f32 = 0.04;
-/// The nearness assumed of a kind of piece that is not in view.
-const STRANGER: f32 = 0.05;
-
-#[derive(serde::Deserialize)]
-struct Stage {
-    fewest_pieces: usize,
-    /// For each white piece and square, the times in 10,000 that it stands there.
-    pawn_to_king: [Vec<f32>; 6],
-}
-
-static STAGES: LazyLock<Vec<Stage>> = LazyLock::new(|| {
-    serde_json::from_str(include_str!("../../../../../models/placement.json")).expect("the built-in table is valid")
-});
+/// A kind of which no other piece is in view must not lose by it. So each kind starts with this much of a piece, of
+/// this likeness.
+const UNSEEN_PIECES: f32 = 0.3;
+const UNSEEN_LIKENESS: f32 = 0.05;
+/// No two pieces are less alike than this, so that one odd signature cannot rule out a kind.
+const LEAST_LIKENESS: f32 = 0.1 * UNSEEN_LIKENESS;
 
 #[derive(Clone)]
 pub struct Guess {
@@ -42,14 +31,15 @@ pub struct Guess {
     pub chance: f32,
 }
 
-pub struct Verdict {
+/// The boards that a picture may show, with their chances.
+pub struct Posterior {
     /// Likeliest first, and never empty.
     pub guesses: Vec<Guess>,
-    /// The log-chance of the looks, for comparing grids.
+    /// The log-chance of the readings, for comparing grids.
     pub evidence: f32,
 }
 
-impl Verdict {
+impl Posterior {
     pub fn best(&self) -> &Guess {
         &self.guesses[0]
     }
@@ -69,29 +59,33 @@ impl Verdict {
 }
 
 /// `orientations` are the ways that the board may lie, with their costs.
-pub fn decide(looks: &[Look], orientations: &[(f32, Orientation)]) -> Verdict {
-    let scores = with_kinship(looks);
-    let pieces = scores.iter().filter(|scores| scores[0] < 0.5f32.ln()).count();
-    let stage = STAGES.iter().find(|stage| pieces >= stage.fewest_pieces).unwrap_or(&STAGES[0]);
+pub fn decide(cells: &[CellReading], orientations: &[(f32, Orientation)]) -> Posterior {
+    let scores = drawn_to_lookalikes(cells);
+    let pieces = scores.iter().filter(|scores| scores[EMPTY] < 0.5f32.ln()).count();
     let mut boards = Vec::new();
     for &(cost, orientation) in orientations {
-        let seen = |square: Square| &scores[orientation.cell(square)];
-        let played = search(|square| added(seen(square), &stage.prior(square)), 1.0);
-        let scattered = search(|square| added(seen(square), &anywhere(pieces)), SCATTERED_STRICTNESS);
-        let mut merged: Vec<(f32, Board)> = played;
-        for (score, board) in scattered {
-            match merged.iter_mut().find(|known| known.1 == board) {
-                Some(known) => known.0 = log_sum([known.0, score - SCATTERED]),
-                None => merged.push((score - SCATTERED, board)),
-            }
-        }
-        boards.extend(merged.into_iter().map(|(score, board)| (score - cost, board, orientation)));
+        let likeliest = likeliest_boards(|square| &scores[orientation.cell(square)], pieces);
+        boards.extend(likeliest.into_iter().map(|(score, board)| (score - cost, board, orientation)));
     }
     boards.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let evidence = log_sum(boards.iter().map(|board| board.0));
+    let evidence = log_sum(boards.iter().map(|(score, ..)| *score));
     let guess =
         |(score, board, orientation): (f32, _, _)| Guess { board, orientation, chance: (score - evidence).exp() };
-    Verdict { guesses: boards.into_iter().map(guess).collect(), evidence }
+    Posterior { guesses: boards.into_iter().map(guess).collect(), evidence }
+}
+
+/// With their scores, summed over both ways that they may have come about: in a game, or put anywhere.
+fn likeliest_boards<'a>(seen: impl Fn(Square) -> &'a Scores, pieces: usize) -> Vec<(f32, Board)> {
+    let stage = Stage::with_pieces(pieces);
+    let anywhere = prior::scattered(pieces);
+    let mut boards = search(|square| added(seen(square), &stage.scores(square)), 1.0);
+    for (score, board) in search(|square| added(seen(square), &anywhere), SCATTERED_STRICTNESS) {
+        match boards.iter_mut().find(|(_, known)| *known == board) {
+            Some((known_score, _)) => *known_score = log_sum([*known_score, score - SCATTERED]),
+            None => boards.push((score - SCATTERED, board)),
+        }
+    }
+    boards
 }
 
 fn added(one: &Scores, other: &Scores) -> Scores {
@@ -99,146 +93,109 @@ fn added(one: &Scores, other: &Scores) -> Scores {
 }
 
 /// Draws each piece's kind towards that of the other pieces whose signatures are nearest.
-fn with_kinship(looks: &[Look]) -> Vec<Scores> {
-    let adjusted = |(cell, look): (usize, &Look)| {
-        let others = looks.iter().enumerate().filter(|&(index, other)| index != cell && !other.signature.is_empty());
-        // A kind of which no other piece is in view must not lose by it.
-        let (mut nearness, mut count) = ([0.3 * STRANGER; 6], [0.3; 6]);
-        for (_, other) in others.filter(|_| !look.signature.is_empty()) {
-            let near = (-squared_distance(&look.signature, &other.signature) / 2.0).exp().max(0.1 * STRANGER);
-            for (class, chance) in other.scores.map(f32::exp).into_iter().enumerate().skip(1) {
-                nearness[(class - 1) % 6] += chance * near;
-                count[(class - 1) % 6] += chance;
+fn drawn_to_lookalikes(cells: &[CellReading]) -> Vec<Scores> {
+    let adjusted = |(index, cell): (usize, &CellReading)| {
+        let mut total_likeness = [UNSEEN_PIECES * UNSEEN_LIKENESS; KINDS];
+        let mut count = [UNSEEN_PIECES; KINDS];
+        for (other_index, other) in cells.iter().enumerate() {
+            if other_index == index || cell.signature.is_empty() || other.signature.is_empty() {
+                continue;
+            }
+            let likeness = (-squared_distance(&cell.signature, &other.signature) / 2.0).exp().max(LEAST_LIKENESS);
+            for class in PIECES {
+                let chance = other.scores[class].exp();
+                total_likeness[kind_of(class)] += chance * likeness;
+                count[kind_of(class)] += chance;
             }
         }
-        with_kinds(&look.scores, |class| look.scores[class] + (nearness[(class - 1) % 6] / count[(class - 1) % 6]).ln())
+        let mean_likeness = |class: usize| total_likeness[kind_of(class)] / count[kind_of(class)];
+        with_kinds(&cell.scores, |class| cell.scores[class] + mean_likeness(class).ln())
     };
-    looks.iter().enumerate().map(adjusted).collect()
+    cells.iter().enumerate().map(adjusted).collect()
 }
 
-/// Turns the shares of each class into scores, taking out the shares that the nets saw in training.
-fn against_training(shares: [f32; COVERED]) -> Scores {
-    let trained = |class: usize| match piece_of(class) {
-        None => 0.45,
-        Some(piece) if piece.role == Role::Pawn => 0.085,
-        Some(_) => 0.04,
-    };
-    std::array::from_fn(|class| (shares[class] / trained(class)).ln())
+/// A board with some of its squares filled.
+struct PartialBoard {
+    board: Board,
+    /// The sum of its squares' scores, and the same less the cost of its counts.
+    squares_score: f32,
+    score: f32,
 }
 
-fn anywhere(pieces: usize) -> Scores {
-    let full = pieces.clamp(1, 48) as f32 / 64.0;
-    against_training(std::array::from_fn(|class| match piece_of(class) {
-        None => 1.0 - full,
-        Some(piece) => full * [0.2, 0.07, 0.07, 0.07, 0.045, 0.045][usize::from(piece.role) - 1],
-    }))
-}
-
-impl Stage {
-    fn prior(&self, square: Square) -> Scores {
-        let mut shares: [f32; COVERED] = std::array::from_fn(|class| {
-            let Some(piece) = piece_of(class) else { return 0.0 };
-            let table = &self.pawn_to_king[usize::from(piece.role) - 1];
-            let here = table[usize::from(piece.color.fold_wb(square, square.flip_vertical()))];
-            let impossible = piece.role == Role::Pawn && Bitboard::BACKRANKS.contains(square);
-            let wandering = WANDERING * table.iter().sum::<f32>() / 64.0 * if impossible { 0.01 } else { 1.0 };
-            ((1.0 - WANDERING) * here + wandering) / 1e4
-        });
-        shares[0] = 1.0 - shares[side_of(1).start..].iter().sum::<f32>();
-        against_training(shares)
-    }
-}
-
-/// Fills the surest squares first, so that the counts are known when the doubtful ones are reached.
+/// A beam search over whole boards. `strictness` is the weight of the counts of pieces.
+/// It fills the surest squares first, so that the counts are known when the doubtful ones are reached.
 fn search(scores_of: impl Fn(Square) -> Scores, strictness: f32) -> Vec<(f32, Board)> {
-    let ranked = |square: Square| {
-        let mut options: Vec<(usize, f32)> = scores_of(square).into_iter().enumerate().collect();
-        options.sort_by(|a, b| b.1.total_cmp(&a.1));
-        (square, options)
+    let with_ranked_classes = |square: Square| {
+        let mut classes: Vec<(usize, f32)> = scores_of(square).into_iter().enumerate().collect();
+        classes.sort_by(|a, b| b.1.total_cmp(&a.1));
+        (square, classes)
     };
-    let mut squares = Square::ALL.map(ranked);
-    let margin = |options: &[(usize, f32)]| options[0].1 - options[1].1;
+    let mut squares = Square::ALL.map(with_ranked_classes);
+    let margin = |classes: &[(usize, f32)]| classes[0].1 - classes[1].1;
     squares.sort_by(|a, b| margin(&b.1).total_cmp(&margin(&a.1)));
-    // Each entry has its score with the rules, and without them.
-    let mut beam = vec![(0.0, 0.0, Board::empty())];
-    for (square, options) in squares {
-        let options = options.iter().take_while(|option| option.1 > options[0].1 - HOPELESS);
-        let mut next = Vec::new();
-        for (&(class, score), (_, seen, board)) in options.flat_map(|option| beam.iter().map(move |b| (option, b))) {
-            let mut board: Board = board.clone();
-            piece_of(class).into_iter().for_each(|piece| board.set_piece_at(square, piece));
-            next.push((seen + score - strictness * oddness(&board), seen + score, board));
-        }
-        next.sort_by(|a: &(f32, f32, Board), b| b.0.total_cmp(&a.0));
-        let least = next[0].0 - HOPELESS;
-        beam = next.into_iter().take(BEAM).take_while(|entry| entry.0 > least).collect();
-    }
-    beam.into_iter().map(|(score, _, board)| (score, board)).collect()
-}
 
-/// The cost of a board's piece counts.
-fn oddness(board: &Board) -> f32 {
-    let cost = |side: Color| {
-        let over =
-            |pieces: Bitboard, usual: usize| (pieces & board.by_color(side)).count().saturating_sub(usual) as f32;
-        let bishops = [Bitboard::LIGHT_SQUARES, Bitboard::DARK_SQUARES].map(|shade| over(board.bishops() & shade, 1));
-        let queens = over(board.queens(), 1);
-        let others = over(board.knights(), 2) + over(board.rooks(), 2) + bishops[0] + bishops[1];
-        let pawns = (over(board.pawns(), 0) + queens + others - 8.0).max(0.0);
-        MISSING_KING * f32::from(over(board.kings(), 0) == 0.0)
-            + EXTRA_KING_OR_PAWN * (over(board.kings(), 1) + over(board.pawns(), 8))
-            + SECOND_QUEEN * (queens + pawns - over(board.pawns(), 8))
-            + OTHER_PROMOTION * others
-    };
-    cost(Color::White) + cost(Color::Black)
+    let mut beam = vec![PartialBoard { board: Board::empty(), squares_score: 0.0, score: 0.0 }];
+    for (square, classes) in squares {
+        let (_, best_score) = classes[0];
+        let mut next = Vec::new();
+        for &(class, score) in classes.iter().take_while(|(_, score)| *score > best_score - HOPELESS) {
+            for partial in &beam {
+                let mut board = partial.board.clone();
+                if let Some(piece) = piece_of(class) {
+                    board.set_piece_at(square, piece);
+                }
+                let squares_score = partial.squares_score + score;
+                let score = squares_score - strictness * prior::count_cost(&board);
+                next.push(PartialBoard { board, squares_score, score });
+            }
+        }
+        next.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let least = next[0].score - HOPELESS;
+        beam = next.into_iter().take(BEAM_WIDTH).take_while(|partial| partial.score > least).collect();
+    }
+    beam.into_iter().map(|partial| (partial.score, partial.board)).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::games::chess::rules::Position;
-    use crate::games::chess::see::photo::look::normalised;
     use crate::games::chess::see::read::{CLASSES, Reading};
 
     const MIDDLE_GAME: &str = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R2QKB1R";
 
-    fn look(logits: [f32; CLASSES]) -> Look {
-        Look {
-            scores: normalised(&logits),
-            quick: Reading { logits, embedding: Vec::new() },
-            embedding: None,
-            signature: Vec::new(),
-        }
+    fn cell_reading(logits: [f32; CLASSES]) -> CellReading {
+        CellReading::from_quick_net(Reading { logits, embedding: Vec::new() })
     }
 
-    /// Clear looks, but for squares on which another piece leads the true one by some nats.
-    fn read(board: &Board, orientation: Orientation, misread: &[(Square, char, f32)]) -> Verdict {
+    /// Clear readings, but for squares on which another piece leads the true one by some nats.
+    fn read(board: &Board, orientation: Orientation, misread: &[(Square, char, f32)]) -> Posterior {
         let seen = |cell: usize| {
             let (square, mut logits) = (orientation.square(cell), [0.0; CLASSES]);
             logits[class_of(board.piece_at(square))] = 16.0;
             for &(_, piece, lead) in misread.iter().filter(|misread| misread.0 == square) {
                 logits[class_of(shakmaty::Piece::from_char(piece))] = 16.0 + lead;
             }
-            look(logits)
+            cell_reading(logits)
         };
         decide(&Vec::from_iter((0..64).map(seen)), &[(0.0, orientation.opposite()), (0.0, orientation)])
     }
 
     #[test]
-    fn clear_looks_give_any_position_as_it_is_seen() {
+    fn clear_readings_give_any_position_as_it_is_seen() {
         let mut random = fastrand::Rng::with_seed(5);
         for _ in 0..40 {
             let mut board = Board::empty();
             for _ in 0..random.usize(0..40) {
                 board.set_piece_at(Square::ALL[random.usize(0..64)], piece_of(random.usize(1..COVERED)).unwrap());
             }
-            let verdict = read(&board, Orientation::default(), &[]);
-            let Guess { board: read, orientation, .. } = verdict.best();
+            let posterior = read(&board, Orientation::default(), &[]);
+            let Guess { board: read, orientation, .. } = posterior.best();
             assert!(
                 Square::ALL.iter().all(|&s| read.piece_at(orientation.square(s.into())) == board.piece_at(s)),
                 "{board}"
             );
-            assert!((verdict.chance(|_| true) - 1.0).abs() < 1e-3);
+            assert!((posterior.chance(|_| true) - 1.0).abs() < 1e-3);
         }
     }
 
@@ -251,7 +208,7 @@ mod tests {
     }
 
     #[test]
-    fn counts_overrule_a_weak_look() {
+    fn counts_overrule_a_weak_reading() {
         let board: Board = MIDDLE_GAME.parse().unwrap();
         let misread = [(Square::G8, 'q', 2.0), (Square::H1, 'P', 2.0), (Square::D4, 'N', 2.0)];
         assert_eq!(read(&board, Orientation::default(), &misread).best().board, board);
@@ -262,11 +219,11 @@ mod tests {
         let piece = |pawn: f32, signature: [f32; 2]| {
             let mut logits = [-9.0; CLASSES];
             (logits[1], logits[3]) = (pawn, 0.0);
-            Look { signature: signature.map(|value| 3.0 * value).into(), ..look(logits) }
+            CellReading { signature: signature.map(|value| 3.0 * value).into(), ..cell_reading(logits) }
         };
-        let mut looks = vec![piece(-0.3, [1.0, 0.0]), piece(-0.3, [0.0, 1.0])];
-        looks.extend(vec![piece(8.0, [1.0, 0.0]); 4]);
-        let is_pawn: Vec<bool> = with_kinship(&looks).iter().map(|scores| scores[1] > scores[3]).collect();
+        let mut cells = vec![piece(-0.3, [1.0, 0.0]), piece(-0.3, [0.0, 1.0])];
+        cells.extend(vec![piece(8.0, [1.0, 0.0]); 4]);
+        let is_pawn: Vec<bool> = drawn_to_lookalikes(&cells).iter().map(|scores| scores[1] > scores[3]).collect();
         assert_eq!(is_pawn[..2], [true, false]);
     }
 }

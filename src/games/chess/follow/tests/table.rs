@@ -1,0 +1,204 @@
+//! A board whose pieces a test moves, with a follower that watches it and a record of what that logs.
+
+use shakmaty::{Bitboard, Board, Piece, Square};
+
+use crate::games::Record as _;
+use crate::games::chess::follow::event::{Correction, Event};
+use crate::games::chess::follow::{Follower, Observation};
+use crate::games::chess::record::Record;
+use crate::games::chess::rules::{GameRecord, Position};
+use crate::games::chess::see::grid::Orientation;
+use crate::games::chess::see::learn::Learner;
+use crate::games::chess::see::photo::{Guess, Posterior};
+use crate::games::chess::see::read::{CLASSES, Reading, class_of};
+use crate::journal::Entry;
+
+pub struct Table {
+    pub follower: Follower,
+    pub record: Record,
+    pub events: Vec<Event>,
+    pub position: Position,
+    pub board: Board,
+    pub shown: [Option<usize>; 64],
+    pub orientation: Orientation,
+    pub always_empty: Bitboard,
+    /// A square whose piece is hard to see, and the chance that it reads as empty.
+    pub faint: Option<(Square, f32)>,
+    pub misread: Option<(Square, Piece)>,
+    pub at: f64,
+}
+
+impl Table {
+    pub fn set_up(position: Position, orientation: Orientation) -> Self {
+        let mut table = Self::unwatched(position.clone(), orientation);
+        table.follower = Follower::new(Some(position), None, Learner::default());
+        table.wait(2.0);
+        table
+    }
+
+    pub fn unwatched(position: Position, orientation: Orientation) -> Self {
+        Self {
+            follower: Follower::new(None, None, Learner::default()),
+            record: Record::default(),
+            events: Vec::new(),
+            board: position.board().clone(),
+            position,
+            shown: [None; 64],
+            orientation,
+            always_empty: Bitboard::EMPTY,
+            faint: None,
+            misread: None,
+            at: 0.0,
+        }
+    }
+
+    pub fn after(moves: &str) -> Self {
+        let mut table = Self::set_up(Position::default(), Orientation::default());
+        table.play(moves);
+        table
+    }
+
+    pub fn from_fen(fen: &str) -> Self {
+        Self::set_up(fen.parse().unwrap(), Orientation::default())
+    }
+
+    pub fn log(&mut self, events: Vec<Event>) {
+        for event in events {
+            self.record.apply(&Entry::for_test(event.clone(), self.at)).unwrap();
+            self.events.push(event);
+        }
+    }
+
+    /// Lets the camera see the board for a while.
+    pub fn wait(&mut self, seconds: f64) {
+        let until = self.at + seconds;
+        while self.at < until {
+            let changes = Square::ALL.into_iter().filter_map(|square| {
+                let class = class_of(self.board.piece_at(square).filter(|_| !self.always_empty.contains(square)));
+                let mut logits = [0.0; CLASSES];
+                if let Some((_, chance)) = self.faint.filter(|faint| faint.0 == square) {
+                    logits[0] = 10.0 + (chance / (1.0 - chance)).ln();
+                }
+                logits[class] = 10.0;
+                let cell = self.orientation.cell(square);
+                (self.shown[cell].replace(class) != Some(class))
+                    .then_some((cell, Reading { logits, embedding: Vec::new() }))
+            });
+            let observation = Observation {
+                readings: changes.collect(),
+                obscured_cells: Bitboard::EMPTY,
+                at: self.at,
+                settled: false,
+            };
+            let events = self.follower.see(observation).into_iter().chain(self.follower.conclude()).collect();
+            self.log(events);
+            if self.follower.take_whole_read() {
+                self.follower.consider(&self.whole_reading());
+            }
+            self.at += 0.25;
+        }
+    }
+
+    /// The board as it stands, or more likely with one piece misread.
+    pub fn whole_reading(&self) -> Posterior {
+        let guess = |board, chance| Guess { board, orientation: self.orientation, chance };
+        let mut misread = self.board.clone();
+        let Some((square, piece)) = self.misread else {
+            return Posterior { guesses: vec![guess(misread, 1.0)], evidence: 0.0 };
+        };
+        misread.set_piece_at(square, piece);
+        Posterior { guesses: vec![guess(misread, 0.9), guess(self.board.clone(), 0.1)], evidence: 0.0 }
+    }
+
+    pub fn cover(&mut self, seconds: f64) {
+        self.follower.see(Observation {
+            readings: Vec::new(),
+            obscured_cells: Bitboard::FULL,
+            at: self.at,
+            settled: false,
+        });
+        self.at += seconds;
+    }
+
+    pub fn play_unseen(&mut self, moves: &str) {
+        for text in moves.split_whitespace() {
+            self.position = self.position.after(self.position.steps_typed_as(text)[0]);
+        }
+        self.board = self.position.board().clone();
+    }
+
+    pub fn play(&mut self, moves: &str) {
+        for text in moves.split_whitespace() {
+            self.play_unseen(text);
+            self.wait(2.0);
+        }
+    }
+
+    /// Hand actions, each left in view for `seconds`: `e2e4` moves a piece, `e4` removes one, `Qe8` adds one.
+    pub fn handle(&mut self, actions: &str, seconds: f64) {
+        for action in actions.split_whitespace() {
+            let square = |start: usize| action[start..start + 2].parse::<Square>().unwrap();
+            match action.len() {
+                2 => self.board.discard_piece_at(square(0)),
+                3 => self.board.set_piece_at(square(1), Piece::from_char(action.chars().next().unwrap()).unwrap()),
+                _ => {
+                    let piece = self.board.remove_piece_at(square(0)).unwrap();
+                    self.board.set_piece_at(square(2), piece);
+                }
+            }
+            self.wait(seconds);
+        }
+    }
+
+    /// Puts the pieces home one at a time.
+    pub fn tidy(&mut self, random: &mut fastrand::Rng) {
+        let (start, mut squares) = (Board::new(), Square::ALL);
+        random.shuffle(&mut squares);
+        for home in squares {
+            let Some(piece) = start.piece_at(home).filter(|&piece| self.board.piece_at(home) != Some(piece)) else {
+                continue;
+            };
+            if let Some(stray) = (self.board.by_piece(piece) & !start.by_piece(piece)).first() {
+                self.board.discard_piece_at(stray);
+            }
+            self.board.set_piece_at(home, piece);
+            self.wait(0.75);
+        }
+        self.position = Position::default();
+        self.board = start;
+        self.wait(3.0);
+    }
+
+    pub fn correct(&mut self, correction: Correction) {
+        let events = self.follower.correct(&correction).unwrap();
+        self.log(events);
+        self.wait(3.0);
+    }
+
+    pub fn games(&self) -> Vec<String> {
+        let text = |game: &GameRecord| {
+            let moves = game.moves.iter().map(|played| played.san.as_str());
+            moves.chain(game.result.as_ref().map(|result| result.0.as_str())).collect::<Vec<_>>().join(" ")
+        };
+        self.record.games.iter().map(|game| text(game)).collect()
+    }
+
+    pub fn moves_ever_announced(&self) -> usize {
+        self.events.iter().filter(|event| matches!(event, Event::Move { .. })).count()
+    }
+
+    pub fn doubts(&self) -> Vec<&str> {
+        self.record.games[0].moves.iter().filter_map(|played| Some(played.doubt.as_ref()?.0.as_str())).collect()
+    }
+}
+
+pub const ITALIAN: &str = "e4 e5 Nf3 Nc6 Bc4 Bc5";
+
+pub fn random_moves(random: &mut fastrand::Rng, plies: usize) -> (String, Position) {
+    let (mut position, mut moves) = (Position::default(), Vec::new());
+    while let Some(step) = random.choice(position.legal_steps()).filter(|_| moves.len() < plies) {
+        moves.push(position.notation(step));
+        position = position.after(step);
+    }
+    (moves.join(" "), position)
+}

@@ -1,0 +1,139 @@
+//! What the two nets make of each cell, before any rule of chess is applied.
+
+use anyhow::Result;
+
+use super::scores::{Scores, combined, kind_score, normalised, side_score};
+use crate::games::chess::see::crop::{self, Framing};
+use crate::games::chess::see::grid;
+use crate::games::chess::see::learn::softmax;
+use crate::games::chess::see::nets::{self, Nets};
+use crate::games::chess::see::read::{self, EMPTY, Reading};
+use crate::vision::Pyramid;
+use crate::vision::model::Model;
+use crate::vision::pose::Pose;
+
+/// A cell at least this likely to be empty is not shown to the slow net. Lower saves time, and loses faint pieces.
+const SURELY_EMPTY: f32 = 0.99;
+/// A cell whose likeliest class falls short of this is read again, mirrored. That averages out some of the net's
+/// error, at twice the cost.
+const NEEDS_NO_MIRROR: f32 = 0.995;
+/// The quick net's share in the score for occupancy and colour, where it is nearly as good as the slow net, and in
+/// that for kind, where it is not.
+const QUICK_SHARE_OF_SIDE: f32 = 0.4;
+const QUICK_SHARE_OF_KIND: f32 = 0.15;
+/// In nats: the lead of the kind that last stood on a cell. It settles a doubtful reading, and yields to a clear one.
+const UNMOVED: f32 = 3.0;
+
+#[derive(Clone)]
+pub struct CellReading {
+    pub scores: Scores,
+    pub quick: Reading,
+    /// The slow net's embedding, if it was asked.
+    pub embedding: Option<Vec<f32>>,
+    /// Close for pieces of one kind in one set. Empty if the slow net was not asked.
+    pub signature: Vec<f32>,
+}
+
+impl CellReading {
+    pub fn from_quick_net(quick: Reading) -> Self {
+        Self { scores: normalised(&quick.logits), quick, embedding: None, signature: Vec::new() }
+    }
+
+    pub fn is_covered(&self) -> bool {
+        read::is_covered(&softmax(self.quick.logits))
+    }
+}
+
+struct NetOutput {
+    reading: Reading,
+    /// Empty if the net gives none.
+    signature: Vec<f32>,
+}
+
+/// Runs the nets on the cells of one grid.
+pub struct Classifier<'a> {
+    nets: &'a Nets,
+    pyramid: &'a mut Pyramid,
+    pose: Pose,
+    pub crops_classified: u64,
+}
+
+impl<'a> Classifier<'a> {
+    pub fn new(nets: &'a Nets, pyramid: &'a mut Pyramid, pose: Pose) -> Self {
+        Self { nets, pyramid, pose, crops_classified: 0 }
+    }
+
+    /// All 64 cells, by the quick net alone.
+    pub fn read_quickly(&mut self) -> Result<Vec<CellReading>> {
+        let crops = self.cut(crop::SQUARE, 0..64)?;
+        let outputs = self.classify(self.nets.squares(), &crops)?;
+        Ok(outputs.into_iter().map(|output| CellReading::from_quick_net(output.reading)).collect())
+    }
+
+    /// Blends in the slow net's reading wherever there may be a piece.
+    pub fn add_slow_net(&mut self, cells: &mut [CellReading]) -> Result<()> {
+        let occupied: Vec<usize> = (0..64).filter(|&cell| cells[cell].scores[EMPTY] < SURELY_EMPTY.ln()).collect();
+        let crops = self.cut(crop::PIECE, occupied.iter().copied())?;
+        let mut outputs = self.classify(self.nets.pieces(), &crops)?;
+
+        let is_unsure =
+            |output: &NetOutput| softmax(output.reading.logits).iter().all(|&chance| chance < NEEDS_NO_MIRROR);
+        let unsure: Vec<usize> = (0..outputs.len()).filter(|&index| is_unsure(&outputs[index])).collect();
+        let mirrored_crops = Vec::from_iter(unsure.iter().map(|&index| mirrored(&crops[index], crop::PIECE.width)));
+        for (index, second) in unsure.into_iter().zip(self.classify(self.nets.pieces(), &mirrored_crops)?) {
+            average(&mut outputs[index].reading.logits, &second.reading.logits);
+            average(&mut outputs[index].signature, &second.signature);
+        }
+
+        for (cell, NetOutput { reading, signature }) in occupied.into_iter().zip(outputs) {
+            let cell = &mut cells[cell];
+            cell.scores = blend(&cell.scores, &normalised(&reading.logits));
+            cell.embedding = Some(reading.embedding);
+            cell.signature = signature;
+        }
+        Ok(())
+    }
+
+    fn cut(&mut self, framing: Framing, cells: impl Iterator<Item = usize>) -> Result<Vec<Vec<f32>>> {
+        let gains = crop::white_balance(self.pyramid.full(), &self.pose.plane);
+        cells.map(|cell| framing.cut(self.pyramid, &self.pose, grid::centre(cell), gains)).collect()
+    }
+
+    fn classify(&mut self, model: &Model, crops: &[Vec<f32>]) -> Result<Vec<NetOutput>> {
+        self.crops_classified += crops.len() as u64;
+        let parse = |outputs: Vec<Vec<f32>>| {
+            let signature = outputs.get(2).cloned().unwrap_or_default();
+            Ok(NetOutput { reading: nets::reading(outputs)?, signature })
+        };
+        model.run_all(crops)?.into_iter().map(parse).collect()
+    }
+}
+
+/// A piece that stands where one of its colour last stood is most likely that one.
+pub fn favour_unmoved(cells: &mut [CellReading], last_class: impl Fn(usize) -> usize) {
+    for (index, cell) in cells.iter_mut().enumerate() {
+        let mut favoured = cell.scores;
+        favoured[last_class(index)] += UNMOVED;
+        cell.scores = combined(&cell.scores, &favoured);
+    }
+}
+
+fn mirrored(crop: &[f32], width: usize) -> Vec<f32> {
+    crop.chunks(width).flat_map(|row| row.iter().rev().copied()).collect()
+}
+
+fn average(values: &mut [f32], others: &[f32]) {
+    for (value, other) in values.iter_mut().zip(others) {
+        *value = value.midpoint(*other);
+    }
+}
+
+fn blend(quick: &Scores, slow: &Scores) -> Scores {
+    let mix = |score: fn(&Scores, usize) -> f32, class: usize, quick_share: f32| {
+        quick_share * score(quick, class) + (1.0 - quick_share) * score(slow, class)
+    };
+    let kinds: Scores = std::array::from_fn(|class| mix(kind_score, class, QUICK_SHARE_OF_KIND));
+    let blended: Scores =
+        std::array::from_fn(|class| mix(side_score, class, QUICK_SHARE_OF_SIDE) + kind_score(&kinds, class));
+    normalised(&blended)
+}

@@ -1,0 +1,103 @@
+//! What is likely on a board before it is seen: where pieces stand, and how many there are of each.
+
+use std::sync::LazyLock;
+
+use shakmaty::{Bitboard, Board, Color, Role, Square};
+
+use super::scores::Scores;
+use crate::games::chess::see::read::{COVERED, EMPTY, PIECES, kind_of, piece_of};
+
+// Costs in nats of odd counts. The rarer a thing is on a real board, the more it costs. All are finite, so that a
+// clear picture can show any of them.
+const MISSING_KING: f32 = 7.0;
+const EXTRA_KING_OR_PAWN: f32 = 9.0;
+const SECOND_QUEEN: f32 = 4.5;
+const OTHER_PROMOTION: f32 = 6.5;
+
+/// The share of pieces in a game that stand anywhere at all, so that a square the table never saw is not ruled out.
+const WANDERING: f32 = 0.04;
+/// The part of that which is left for a pawn on a back rank.
+const IMPOSSIBLE_PLACE: f32 = 0.01;
+/// The table counts in so many positions.
+const TABLE_POSITIONS: f32 = 1e4;
+
+/// The shares of the nets' training crops that showed an empty square, each colour's pawn, and each other piece.
+const TRAINED_EMPTY: f32 = 0.45;
+const TRAINED_PAWN: f32 = 0.085;
+const TRAINED_PIECE: f32 = 0.04;
+/// Among pieces put anywhere, the share of each kind of one colour, from pawn to king: roughly as in the box.
+const SCATTERED_SHARES: [f32; 6] = [0.2, 0.07, 0.07, 0.07, 0.045, 0.045];
+/// No more are assumed, so that any square may still be empty.
+const MOST_SCATTERED: usize = 48;
+
+/// Where pieces stand in games that have about so many left.
+#[derive(serde::Deserialize)]
+pub struct Stage {
+    fewest_pieces: usize,
+    /// For each white piece and square, how often it stands there.
+    pawn_to_king: [Vec<f32>; 6],
+}
+
+static STAGES: LazyLock<Vec<Stage>> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../../../../models/placement.json")).expect("the built-in table is valid")
+});
+
+impl Stage {
+    pub fn with_pieces(pieces: usize) -> &'static Self {
+        STAGES.iter().find(|stage| pieces >= stage.fewest_pieces).unwrap_or(&STAGES[0])
+    }
+
+    /// What to add to the nets' scores for a square, in a position from a game.
+    pub fn scores(&self, square: Square) -> Scores {
+        let mut shares: [f32; COVERED] = std::array::from_fn(|class| {
+            let Some(piece) = piece_of(class) else { return 0.0 };
+            let table = &self.pawn_to_king[kind_of(class)];
+            let here = table[usize::from(piece.color.fold_wb(square, square.flip_vertical()))];
+            let is_impossible = piece.role == Role::Pawn && Bitboard::BACKRANKS.contains(square);
+            let part = if is_impossible { IMPOSSIBLE_PLACE } else { 1.0 };
+            let wandering = WANDERING * table.iter().sum::<f32>() / 64.0 * part;
+            ((1.0 - WANDERING) * here + wandering) / TABLE_POSITIONS
+        });
+        shares[EMPTY] = 1.0 - shares[PIECES].iter().sum::<f32>();
+        against_training(shares)
+    }
+}
+
+/// What to add to the nets' scores for any square, when so many pieces are put anywhere.
+pub fn scattered(pieces: usize) -> Scores {
+    let full = pieces.clamp(1, MOST_SCATTERED) as f32 / 64.0;
+    let share = |class: usize| if class == EMPTY { 1.0 - full } else { full * SCATTERED_SHARES[kind_of(class)] };
+    against_training(std::array::from_fn(share))
+}
+
+/// The cost of a board's counts of pieces.
+pub fn count_cost(board: &Board) -> f32 {
+    side_count_cost(board, Color::White) + side_count_cost(board, Color::Black)
+}
+
+fn side_count_cost(board: &Board, side: Color) -> f32 {
+    let count = |pieces: Bitboard| (pieces & board.by_color(side)).count();
+    let extra = |pieces: Bitboard, usual: usize| count(pieces).saturating_sub(usual) as f32;
+    let extra_pawns = extra(board.pawns(), 8);
+    let extra_queens = extra(board.queens(), 1);
+    let extra_others = extra(board.knights(), 2)
+        + extra(board.rooks(), 2)
+        + extra(board.bishops() & Bitboard::LIGHT_SQUARES, 1)
+        + extra(board.bishops() & Bitboard::DARK_SQUARES, 1);
+    // A promoted piece costs more if no pawn is missing to account for it.
+    let beyond_eight_pawns = (count(board.pawns()) as f32 + extra_queens + extra_others - 8.0).max(0.0);
+    MISSING_KING * f32::from(count(board.kings()) == 0)
+        + EXTRA_KING_OR_PAWN * (extra(board.kings(), 1) + extra_pawns)
+        + SECOND_QUEEN * (extra_queens + beyond_eight_pawns - extra_pawns)
+        + OTHER_PROMOTION * extra_others
+}
+
+/// Turns the shares of each class into scores, taking out the shares that the nets saw in training.
+fn against_training(shares: [f32; COVERED]) -> Scores {
+    let trained = |class: usize| match piece_of(class) {
+        None => TRAINED_EMPTY,
+        Some(piece) if piece.role == Role::Pawn => TRAINED_PAWN,
+        Some(_) => TRAINED_PIECE,
+    };
+    std::array::from_fn(|class| (shares[class] / trained(class)).ln())
+}

@@ -1,0 +1,52 @@
+//! Arithmetic on log-chances, and on the vectors that the nets give.
+
+use crate::games::chess::see::read::{COVERED, EMPTY, side_of};
+
+/// The log-chance of each class but covered.
+pub type Scores = [f32; COVERED];
+
+/// The log of the sum of chances, from their logs.
+pub fn log_sum(logs: impl IntoIterator<Item = f32> + Clone) -> f32 {
+    let top = logs.clone().into_iter().fold(f32::MIN, f32::max);
+    top + logs.into_iter().map(|log| (log - top).exp()).sum::<f32>().ln()
+}
+
+pub fn normalised(logits: &[f32]) -> Scores {
+    let total = log_sum(logits[..COVERED].iter().copied());
+    std::array::from_fn(|class| logits[class] - total)
+}
+
+/// The score of a class's occupancy and colour.
+pub fn side_score(scores: &Scores, class: usize) -> f32 {
+    log_sum(scores[side_of(class)].iter().copied())
+}
+
+/// The score of a class's kind of piece, given its colour.
+pub fn kind_score(scores: &Scores, class: usize) -> f32 {
+    scores[class] - side_score(scores, class)
+}
+
+/// The occupancy and colour of `sides`, with the kinds of `kinds`.
+pub fn combined(sides: &Scores, kinds: &Scores) -> Scores {
+    std::array::from_fn(|class| side_score(sides, class) + kind_score(kinds, class))
+}
+
+/// The occupancy and colour of `sides`, with the kinds that `kind` favours. It scores each class of piece.
+pub fn with_kinds(sides: &Scores, kind: impl Fn(usize) -> f32) -> Scores {
+    let kinds: Scores = std::array::from_fn(|class| if class == EMPTY { 0.0 } else { kind(class) });
+    normalised(&combined(sides, &kinds))
+}
+
+/// Of one class against all others.
+pub fn log_odds(logits: &[f32], class: usize) -> f32 {
+    let others = logits.iter().enumerate().filter(|&(other, _)| other != class).map(|(_, &logit)| logit);
+    logits[class] - log_sum(others)
+}
+
+pub fn squared_distance(one: &[f32], other: &[f32]) -> f32 {
+    one.iter().zip(other).map(|(a, b)| (a - b).powi(2)).sum()
+}
+
+pub fn dot(one: &[f32], other: &[f32]) -> f32 {
+    one.iter().zip(other).map(|(a, b)| a * b).sum()
+}

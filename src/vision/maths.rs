@@ -1,0 +1,27 @@
+//! Small sums on lists of numbers.
+
+/// A logit further below the top than this is raised to it, so that no chance is zero and every log is finite.
+const LOWEST_LOGIT: f32 = -40.0;
+
+/// Chances from logits.
+pub fn softmax(logits: &[f32]) -> Vec<f32> {
+    let top = logits.iter().copied().fold(f32::MIN, f32::max);
+    let odds = || logits.iter().map(|logit| (logit - top).max(LOWEST_LOGIT).exp());
+    let total: f32 = odds().sum();
+    odds().map(|odds| odds / total).collect()
+}
+
+pub fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
+}
+
+pub fn median(values: impl IntoIterator<Item = f32>) -> f32 {
+    quantile(values, 0.5)
+}
+
+/// The value below which this share of them lie, or zero when there are none. The share must be under one.
+pub fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> f32 {
+    let mut values: Vec<f32> = values.into_iter().collect();
+    let rank = (values.len() as f32 * share) as usize;
+    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(rank, f32::total_cmp).1 }
+}
