@@ -54,7 +54,8 @@ mod tests {
 
     #[test]
     fn noise_and_the_world_outside_are_ignored_and_slow_drift_is_not() {
-        let (mut random, mut stir) = (fastrand::Rng::with_seed(1), Stir::default());
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut stir = Stir::default();
         let mut show = |level: &dyn Fn(usize, usize) -> u8| {
             let bgr =
                 (0..3 * 640 * 360).map(|index| level(index / 3 % 640, index / 3 / 640) + random.u8(..12)).collect();

@@ -244,7 +244,8 @@ mod tests {
 
     #[test]
     fn any_convolution_gives_what_tract_gives() -> TractResult<()> {
-        let (mut random, mut replaced) = (fastrand::Rng::with_seed(2), 0);
+        let mut random = fastrand::Rng::with_seed(2);
+        let mut replaced = 0;
         for _ in 0..150 {
             let mut pair = |range: std::ops::Range<usize>| tvec!(random.usize(range.clone()), random.usize(range));
             let (size, taps, strides, dilations) = (pair(9..20), pair(1..5), pair(1..4), pair(1..3));

@@ -128,3 +128,23 @@ fn moves_played_from_the_restored_position_before_the_cut_are_found() {
     assert_eq!(table.games(), [format!("{MIDDLE_GAME} Bd2 O-O")]);
     assert!(table.follower.doubtful_squares().is_empty());
 }
+
+#[test]
+fn the_game_goes_on_after_the_camera_has_begun_another() {
+    let mut table = Table::after(MIDDLE_GAME);
+    table.cover(60.0);
+    let restored = table.position.clone();
+    table.play_unseen("Bd2 Bxd2+ Nbxd2 d5 exd5 Nxd5 Qb3 Nce7 O-O");
+    table.wait(3.0);
+    table.play("O-O Rfe1");
+    assert_eq!(table.games(), [MIDDLE_GAME, "O-O Rfe1"]);
+
+    table.record.games.pop();
+    table.edit(Change::Confirm { ply: 12 });
+    table.wait(10.0);
+    table.position = restored;
+    table.play_unseen("");
+    table.wait(3.0);
+    table.play("Nc3 Nxe4");
+    assert_eq!(table.games(), [format!("{MIDDLE_GAME} Nc3 Nxe4")]);
+}

@@ -146,8 +146,8 @@ mod tests {
     fn costs(files: &str, ranks: &str) -> Vec<f32> {
         let plane =
             Homography(DMat3::from_scale_angle_translation(DVec2::new(60.0, -60.0), 0.0, DVec2::new(60.0, 540.0)));
-        let (mut canvas, style) =
-            (Canvas::new(600, 600).unwrap(), Style { size: 23.0, bold: true, colour: [30, 60, 40, 255] });
+        let mut canvas = Canvas::new(600, 600).unwrap();
+        let style = Style { size: 23.0, bold: true, colour: [30, 60, 40, 255] };
         canvas.clear([225, 220, 205, 255]);
         for (index, (file, rank)) in files.chars().zip(ranks.chars()).enumerate() {
             let along = index as f64 + 0.5;
