@@ -3,6 +3,8 @@ KIBITZ := target/release/kibitz
 VENV ?= training/.venv
 PYTHON := $(VENV)/bin/python
 WORK := training/work
+# The checks of the pages. They need Node.
+LINT := .ci/lint
 # Folders of piece meshes and of labelled photos to train on as well; see models/README.md.
 MESHES ?=
 PHOTOS ?=
@@ -15,7 +17,7 @@ CARDS ?=
 BACKDROPS ?=
 SCENES ?= 12000
 
-.PHONY: build run test test-camera test-install endurance package lint bench models end-to-end set-models scrabble-models clips
+.PHONY: build run test test-camera test-install endurance package lint lint-pages bench models end-to-end set-models scrabble-models clips
 
 build:
 	@.ci/packages build
@@ -44,13 +46,21 @@ package: build
 	cargo package --locked --no-verify --allow-dirty
 	.ci/deb $(KIBITZ)
 
-lint: $(VENV)/lint
+lint: $(VENV)/lint lint-pages
 	@.ci/packages build test
 	cargo fmt --check
 	cargo clippy --release --locked --all-targets -- -D warnings
 	$(VENV)/bin/ruff check training
 	$(VENV)/bin/ruff format --check training
 	$(VENV)/bin/mypy --config-file training/pyproject.toml training
+
+lint-pages: $(LINT)/node_modules/.package-lock.json
+	$(LINT)/node_modules/.bin/biome ci --config-path $(LINT)/biome-rules.json --error-on-warnings .
+	$(LINT)/node_modules/.bin/tsc --project $(LINT)
+
+$(LINT)/node_modules/.package-lock.json: $(LINT)/package.json $(LINT)/package-lock.json
+	@.ci/packages node
+	cd $(LINT) && npm ci --ignore-scripts --no-audit --no-fund
 
 ifdef ARGS
 bench: build

@@ -17,8 +17,9 @@ pub trait Game: Sized + 'static {
     const NAME: &str;
     /// A video.
     const DEMO: &[u8];
-    /// An ES module that draws the record's card.
-    const PAGE_SCRIPT: &str;
+    /// ES modules, each with its file's name. `page.js` draws the record's card, and is served as `/NAME.js`. Any
+    /// other is served as `/NAME/FILE`, and a `repair.js` is the operator's screen for one game.
+    const PAGE_SCRIPTS: &[(&str, &str)];
 
     /// A line of its log.
     type Event: Clone + PartialEq + Serialize + DeserializeOwned + Send + Sync;

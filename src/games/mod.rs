@@ -38,9 +38,9 @@ macro_rules! games {
                 }
             }
 
-            pub fn page_script(self) -> &'static str {
+            pub fn page_scripts(self) -> &'static [(&'static str, &'static str)] {
                 match self {
-                    $(Self::$kind => <$module::$kind>::PAGE_SCRIPT,)*
+                    $(Self::$kind => <$module::$kind>::PAGE_SCRIPTS,)*
                 }
             }
         }

@@ -24,7 +24,12 @@ pub struct Chess;
 impl Game for Chess {
     const NAME: &str = "chess";
     const DEMO: &[u8] = include_bytes!("demo.mp4");
-    const PAGE_SCRIPT: &str = include_str!("page.js");
+    const PAGE_SCRIPTS: &[(&str, &str)] = &[
+        ("page.js", include_str!("page.js")),
+        ("repair.js", include_str!("repair.js")),
+        ("selection.js", include_str!("selection.js")),
+        ("typing.js", include_str!("typing.js")),
+    ];
 
     type Event = Event;
     type Correction = Correction;

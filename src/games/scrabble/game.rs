@@ -17,7 +17,7 @@ pub struct Scrabble;
 impl Game for Scrabble {
     const NAME: &str = "scrabble";
     const DEMO: &[u8] = include_bytes!("demo.mp4");
-    const PAGE_SCRIPT: &str = include_str!("page.js");
+    const PAGE_SCRIPTS: &[(&str, &str)] = &[("page.js", include_str!("page.js"))];
 
     type Event = Event;
     type Correction = Correction;

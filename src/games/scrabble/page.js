@@ -1,1 +1,62 @@
-// Draws Scrabble from its card.
+// Draws Scrabble from its card, and lists its corrections.
+
+import { h } from "/dom.js";
+
+/** @import { CorrectionGroup, ScoresCard } from "/types.js" */
+
+/**
+ * @typedef {object} ScrabbleFields
+ * @property {string} squares Row by row. A dot is empty, and a small letter is a blank.
+ * @property {[letter: number, word: number][]} premiums
+ * @property {number[]} last The squares of the last play.
+ *
+ * @typedef {ScoresCard & ScrabbleFields} ScrabbleCard
+ */
+
+const SIDE = 15;
+
+/** @param {ScrabbleCard} card */
+export function diagram(card) {
+  const squares = [...card.squares].map((letter, index) => {
+    const x = index % SIDE;
+    const y = Math.floor(index / SIDE);
+    const outline = { x: x + 0.04, y: y + 0.04, width: 0.92, height: 0.92, rx: 0.1 };
+    if (letter === ".") return h(`rect.premium-${card.premiums[index].join("")}`, outline);
+    const capital = letter.toUpperCase();
+    return [
+      h(card.last.includes(index) ? "rect.tile.fresh" : "rect.tile", outline),
+      h(letter === capital ? "text.letter" : "text.letter.blank", { x: x + 0.5, y: y + 0.74 }, capital),
+    ];
+  });
+  return h("svg.diagram.scrabble", { viewBox: `0 0 ${SIDE} ${SIDE}` }, squares);
+}
+
+/** @type {() => CorrectionGroup[]} */
+export const corrections = () => [
+  {
+    title: "Correct a play",
+    corrections: [
+      { action: "word", label: "Correct", hint: "8D QUIET, or H8 E" },
+      { action: "blank", label: "Name the blank", hint: "E, or H8 E" },
+      { action: "credit", label: "Credit", hint: "Who played: Ann, or 7 Ann" },
+      { action: "accept", label: "Accept the flagged words", question: "Accept the last flagged words for good?" },
+      { action: "undo", label: "Take back the last turn", question: "Take back the last turn?" },
+    ],
+  },
+  {
+    title: "The player to move",
+    corrections: [
+      { action: "rack", label: "Set rack", hint: "Letters, with ? for a blank" },
+      { action: "exchange", label: "Exchange", hint: "A count, or the letters" },
+      { action: "pass", label: "Pass" },
+    ],
+  },
+  {
+    title: "The game",
+    corrections: [
+      { action: "players", label: "Rename", hint: "Names, as in Ann, Bo" },
+      { action: "end", label: "End the game", hint: "Final racks, as in QV, AE" },
+      { action: "new_game", label: "New game", question: "Begin a new game? The tiles on the board will be ignored." },
+    ],
+  },
+];

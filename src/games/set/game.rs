@@ -17,7 +17,7 @@ pub struct Set;
 impl Game for Set {
     const NAME: &str = "set";
     const DEMO: &[u8] = include_bytes!("demo.mp4");
-    const PAGE_SCRIPT: &str = include_str!("page.js");
+    const PAGE_SCRIPTS: &[(&str, &str)] = &[("page.js", include_str!("page.js"))];
 
     type Event = Event;
     type Correction = Correction;

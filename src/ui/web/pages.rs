@@ -19,12 +19,22 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files! {
+    "address.js",
     "cards.js",
+    "controls.js",
+    "corrections.js",
     "dom.js",
+    "header.js",
     "operator.css",
     "operator.js",
+    "orders.js",
+    "overview.js",
+    "parts.js",
+    "pictures.js",
+    "requests.js",
     "site.css",
     "site.js",
+    "state.js",
 };
 
 pub fn routes() -> Result<Router> {
@@ -33,20 +43,35 @@ pub fn routes() -> Result<Router> {
         .route("/", get(Html(PUBLIC_PAGE)))
         .route("/operator", get(async || operator_page()))
         .route("/pieces.svg", file("image/svg+xml", pieces::sprite()?.into()))
-        .route("/games.js", file("text/javascript", list_of_games().into()));
+        .route("/games.js", file("text/javascript", list_of("page.js").into()))
+        .route("/screens.js", file("text/javascript", list_of("repair.js").into()));
     for &(name, text) in FILES {
         let kind = if name.ends_with(".css") { "text/css" } else { "text/javascript" };
         routes = routes.route(&format!("/{name}"), file(kind, text.into()));
     }
     for game in Kind::ALL {
-        routes = routes.route(&format!("/{}.js", game.name()), file("text/javascript", game.page_script().into()));
+        for &(name, text) in game.page_scripts() {
+            routes = routes.route(&script_path(*game, name), file("text/javascript", text.into()));
+        }
     }
     Ok(routes)
 }
 
-/// A module that gives each game's page script under the game's name.
-fn list_of_games() -> String {
-    Kind::ALL.iter().map(|game| format!("export * as {0} from \"/{0}.js\";\n", game.name())).collect()
+fn script_path(game: Kind, script: &str) -> String {
+    if script == "page.js" { format!("/{}.js", game.name()) } else { format!("/{}/{script}", game.name()) }
+}
+
+/// A module whose default export has that script of each game that has one, under the game's name.
+fn list_of(script: &str) -> String {
+    let mut imports = String::new();
+    let mut names = Vec::new();
+    for &game in Kind::ALL {
+        if game.page_scripts().iter().any(|&(name, _)| name == script) {
+            imports += &format!("import * as {} from \"{}\";\n", game.name(), script_path(game, script));
+            names.push(game.name());
+        }
+    }
+    format!("{imports}export default {{ {} }};\n", names.join(", "))
 }
 
 fn operator_page() -> Response {
