@@ -16,8 +16,11 @@ MINUTES ?= 120
 CARDS ?=
 BACKDROPS ?=
 SCENES ?= 12000
+# For `make fuzz`: those of src/fuzz/parsers.rs to run, and for how long each.
+PARSERS ?= log event-log event-file pairings order typed tiles
+FUZZ_SECONDS ?= 300
 
-.PHONY: build run test test-camera test-install endurance package lint lint-pages bench models end-to-end set-models scrabble-models clips
+.PHONY: build run test test-camera test-install endurance fuzz package lint lint-pages bench models end-to-end set-models scrabble-models clips
 
 build:
 	@.ci/packages build
@@ -40,7 +43,17 @@ test-install: package
 
 endurance:
 	@.ci/packages build test
-	FUZZ_ROUNDS=100000 cargo test --release --locked -- --include-ignored --nocapture six_hours break
+	EVENINGS=100000 cargo test --release --locked -- --include-ignored --nocapture six_hours random_evenings
+
+# With no sanitizer, it needs no nightly Rust.
+fuzz:
+	@.ci/packages build
+	cargo fuzz --version >/dev/null 2>&1 || cargo install cargo-fuzz --locked
+	cp Cargo.lock tests/fuzz
+	for parser in $(PARSERS); do \
+		export PARSER=$$parser CORPUS=tests/fuzz/corpus/$$parser && mkdir -p $$CORPUS && \
+		cargo fuzz run --fuzz-dir tests/fuzz --dev --sanitizer none parsers $$CORPUS -- -max_total_time=$(FUZZ_SECONDS) || exit; \
+	done
 
 package: build
 	cargo package --locked --no-verify --allow-dirty

@@ -27,10 +27,13 @@ impl Timings {
 }
 
 pub fn median_seconds<T>(work: impl Fn() -> T) -> f64 {
-    let once = |_| {
+    /// Enough for a steady median on a busy computer.
+    const RUNS: usize = 51;
+    let mut times = [(); RUNS].map(|()| {
         let started = Instant::now();
         std::hint::black_box(work());
-        started.elapsed().as_secs_f32()
-    };
-    crate::vision::median((0..51).map(once)).into()
+        started.elapsed()
+    });
+    times.sort();
+    times[RUNS / 2].as_secs_f64()
 }

@@ -17,7 +17,7 @@ pub fn run() -> Result<()> {
         }
         match camera.connect_in_best_format().map(|connected| connected.camera_format()) {
             Ok(best) => writeln!(out, "{}: {} (Kibitz uses {best})", camera.index, camera.name)?,
-            Err(cause) => eprintln!("{}: {} cannot be used: {cause}", camera.index, camera.name),
+            Err(cause) => tracing::warn!("{}: {} cannot be used: {cause}", camera.index, camera.name),
         }
         for (format, sizes) in sizes {
             let sizes: Vec<String> = sizes.iter().map(|(width, height)| format!("{width}×{height}")).collect();

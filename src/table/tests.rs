@@ -142,7 +142,7 @@ impl view::View for Nothing {
 impl Game for Counting {
     const NAME: &str = "counting";
     const DEMO: &[u8] = &[];
-    const PAGE_SCRIPT: &str = "";
+    const PAGE_SCRIPTS: &[(&str, &str)] = &[];
     type Event = Event;
     type Correction = u8;
     type Sight = ();

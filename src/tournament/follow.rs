@@ -124,7 +124,8 @@ fn follow(own: &mut PairingGame, round: u32, board: &Board, news: &News) {
     let after = after.map_or(&emptied, AsRef::as_ref);
     let has_signal = before.result.is_none() && matches!(after.result, Some((_, Ending::Kings)));
     let may_shorten = has_signal || news.has(|event| matches!(event, Event::Game { .. }));
-    let is_followed = if before.has_same_moves(&own.game) {
+    let was_in_step = before.has_same_moves(&own.game);
+    let is_followed = if was_in_step {
         let may_be_false_start = news.round == Some(round) && own.game.settled_plies() <= REVISABLE;
         let shared = own.game.shared_plies(after).unwrap_or(0);
         shared >= checked_plies(&own.game) && (may_be_false_start || is_acceptable(&own.game, after, may_shorten))
@@ -139,8 +140,13 @@ fn follow(own: &mut PairingGame, round: u32, board: &Board, news: &News) {
         if after.result != before.result || !after.has_same_moves(before) {
             own.set_result(after.result.clone());
         }
-    } else {
-        hold(own, after.result.clone().filter(|_| has_signal));
+        return;
+    }
+    if was_in_step {
+        hold(own);
+    }
+    if has_signal {
+        own.set_result(after.result.clone());
     }
 }
 
@@ -153,11 +159,10 @@ fn is_acceptable(own: &GameRecord, seen: &GameRecord, may_shorten: bool) -> bool
 }
 
 /// The game stays as far as it is settled.
-fn hold(own: &mut PairingGame, signalled_result: Option<(String, Ending)>) {
+fn hold(own: &mut PairingGame) {
     let game = Arc::make_mut(&mut own.game);
     game.result = None;
     game.moves.truncate(game.settled_plies());
-    game.result = signalled_result;
 }
 
 fn take_review(own: &mut PairingGame, before: &GameRecord, after: &GameRecord) {

@@ -24,3 +24,5 @@ mod upgrade;
 
 pub use self::cameras::STAGGER;
 pub use self::running::{Machine, Running};
+#[cfg(any(test, fuzzing))]
+pub use self::state::Tournament;

@@ -6,7 +6,7 @@ use std::path::Path;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// Each may import those after it.
-const LAYERS: &str = "main cli commands bench ui tournament outlets table games evaluate capture canvas vision journal system text timing";
+const LAYERS: &str = "lib main cli commands bench ui tournament outlets table games evaluate capture canvas vision journal system text timing";
 const PARTS_OF_A_GAME: [&str; 5] = ["rules", "see", "follow", "record", "show"];
 /// What may name a game outside `games`. Each is about chess alone, or leads to something that is.
 const ABOUT_CHESS: [&str; 6] =
@@ -23,7 +23,7 @@ fn sources() -> Sources {
     let code = files.filter(|path| path.extension().is_some_and(|extension| extension == "rs" || extension == "js"));
     let named = code
         .map(|path| (path.strip_prefix(&root).unwrap().display().to_string(), std::fs::read_to_string(path).unwrap()));
-    named.filter(|(name, _)| !name.contains("tests")).collect()
+    named.filter(|(name, _)| !["test", "fuzz"].iter().any(|exempt| name.contains(exempt))).collect()
 }
 
 /// The paths in one file, as they are written.
@@ -116,7 +116,7 @@ impl Crate {
     fn of(sources: &Sources) -> Self {
         let module = |name: &str| {
             name.strip_suffix(".rs")
-                .map(|name| name.split('/').filter(|part| !["mod", "main"].contains(part)).map(String::from).collect())
+                .map(|name| name.split('/').filter(|part| !["mod", "lib"].contains(part)).map(String::from).collect())
         };
         Self(sources.iter().filter_map(|(name, text)| Some((module(name)?, Paths::of(text)))).collect())
     }
@@ -142,7 +142,7 @@ impl Crate {
 
     /// For each file, those whose items it uses.
     fn imports(&self) -> BTreeMap<String, BTreeSet<String>> {
-        let name = |module: &Module| if module.is_empty() { "main".into() } else { module.join("/") };
+        let name = |module: &Module| if module.is_empty() { "lib".into() } else { module.join("/") };
         let targets = |(module, paths): (&Module, &Paths)| {
             let found = paths.used.iter().filter_map(|path| self.follow(module, path));
             (

@@ -1,4 +1,4 @@
-"""Upright crops of squares. Twin of src/vision/pose.rs and src/games/chess/crop.rs."""
+"""Upright crops of squares. Twin of src/vision/pose.rs and src/games/chess/see/crop.rs."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The board and its crops. Twin of src/games/scrabble/read.rs. Lengths are in squares, from the corner of A1."""
+"""The board and its crops. Twin of src/games/scrabble/see/crop.rs. Lengths are in squares, from the corner of A1."""
 
 import unicodedata
 

@@ -1,4 +1,4 @@
-"""Upright crops of cards. Twin of src/games/set/read.rs."""
+"""Upright crops of cards. Twin of src/games/set/see/read.rs."""
 
 import cv2
 import numpy as np

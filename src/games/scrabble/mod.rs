@@ -4,7 +4,7 @@ mod follow;
 mod game;
 mod options;
 mod record;
-mod rules;
+pub mod rules;
 mod see;
 mod show;
 #[cfg(test)]

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use fastrand::Rng;
 use jiff::{SignedDuration, Timestamp};
@@ -19,6 +20,7 @@ use crate::games::chess::rules::{Ending, GameRecord, Position, Step};
 use crate::journal::{Entry, Log, LogKind, Memory};
 use crate::system::clock::Clock;
 use crate::tournament::note::{LOG_KIND, Note, Place};
+use crate::tournament::pairing_game::PairingGame;
 use crate::tournament::plan::Plan;
 
 const STEPS: usize = 60;
@@ -46,6 +48,8 @@ struct Evening {
     last_repair: Option<(u32, Repair)>,
     /// Each log's bytes when it was last opened.
     opened: [Vec<u8>; 4],
+    /// Writing PGN takes most of the time, so a game that is the very same is not written again.
+    summaries: BTreeMap<Place, (Arc<PairingGame>, String)>,
     story: Vec<String>,
     tally: Tally,
 }
@@ -85,6 +89,7 @@ impl Evening {
             is_jump_unlogged: false,
             last_repair: None,
             opened: Default::default(),
+            summaries: BTreeMap::new(),
             story: Vec::new(),
             tally: Tally::new(),
         }
@@ -105,10 +110,14 @@ impl Evening {
         let seconds = self.random.choice([1, 1, 2, 4, 4, 9, 40, 120]).unwrap();
         self.pass(seconds);
         match self.random.u8(..100) {
-            0..40 => self.at_the_board(),
+            0..40 => {
+                let board = self.random.choice([NEAR, FAR]).unwrap();
+                self.at_the_board(board);
+            }
             40..72 => self.operate(),
             72..76 => self.repeat_last_repair(),
-            76..84 => self.start_a_round(),
+            76..82 => self.start_a_round(),
+            82..84 => self.join_what_was_lost(),
             84..91 => self.fail_or_recover(),
             91..95 => self.kill(),
             95..97 => self.jump(),
@@ -226,8 +235,7 @@ impl Evening {
         }
     }
 
-    fn at_the_board(&mut self) {
-        let board = self.random.choice([NEAR, FAR]).unwrap();
+    fn at_the_board(&mut self, board: usize) {
         let game = self.hall.on_board(board).filter(|game| game.result.is_none());
         let Some(game) = game.filter(|_| self.random.u8(..10) > 0) else {
             return self.see(board, vec![hall::set_up()]);
@@ -250,15 +258,7 @@ impl Evening {
             // Tidying that was taken for moves, and the kings in the centre.
             3 if back > 0 => self.see(board, vec![retract, hall::set_up()]),
             4 => self.see(board, vec![Event::Result { result: RESULTS[few % 3].into(), by: Ending::Kings }]),
-            // The camera is away while some plies are played, and then reads the board afresh.
-            5 | 6 => {
-                let unseen = pawn_steps(&mut self.random, game.position(), 1 + few);
-                let position = game.position().after_all(&unseen);
-                self.see(
-                    board,
-                    vec![hall::read_from_picture(&Position::seen(position.board().clone(), position.turn()))],
-                );
-            }
+            5 | 6 => self.read_afresh(board, &game),
             7 if let Some(step) = illegal_step(game.position()) => {
                 self.see(board, vec![hall::move_event(plies + 1, step)])
             }
@@ -274,6 +274,13 @@ impl Evening {
         }
     }
 
+    /// The camera is away while some plies are played.
+    fn read_afresh(&mut self, board: usize, game: &GameRecord) {
+        let count = self.random.usize(1..7);
+        let position = game.position().after_all(&pawn_steps(&mut self.random, game.position(), count));
+        self.see(board, vec![hall::read_from_picture(&Position::seen(position.board().clone(), position.turn()))]);
+    }
+
     fn see(&mut self, board: usize, events: Vec<Event>) {
         self.story.push(format!("board {board} sees {events:?}"));
         self.hall.see(board, events);
@@ -284,22 +291,41 @@ impl Evening {
         let round = if self.random.u8(..4) == 0 { self.random.u32(1..=current) } else { current };
         let place = Place { round, board: self.random.choice([NEAR, NEAR, FAR, FAR, TYPED]).unwrap() };
         let (name, command, order) = self.random_command(&self.reference.pairings[&place].game.clone());
+        self.carry_out(place, name, command, order);
+    }
+
+    /// Left to chance, a join would seldom find anything to join.
+    fn join_what_was_lost(&mut self) {
+        let Some(round) = self.reference.current() else { return };
+        let board = self.random.choice([NEAR, FAR]).unwrap();
+        if let Some(game) = self.hall.on_board(board) {
+            self.read_afresh(board, &game);
+            self.pass(1);
+            self.at_the_board(board);
+            self.pass(1);
+            self.carry_out(Place { round, board }, "join", Command::Join, Order::Join);
+        }
+    }
+
+    fn carry_out(&mut self, place: Place, name: &'static str, command: Command, order: Order) {
+        let round = place.round;
         self.story.push(format!("{place:?}: {}", serde_json::json!(order)));
         let repair = self.hall.addressed(place, order);
-        let before = (self.hall.files.event.bytes.lock().clone(), self.published());
+        let logged = self.hall.files.event.bytes.lock().clone();
+        let before = self.published();
         let outcome = self.hall.repair(round, &repair);
         if self.can_write_event_log() {
             assert_eq!(outcome.is_ok(), self.reference.command(place, &command), "{outcome:?}");
             self.reference.take_snapshot(self.now());
         }
-        let has_changed_log = *self.hall.files.event.bytes.lock() != before.0;
+        let has_changed_log = *self.hall.files.event.bytes.lock() != logged;
         assert!(outcome.is_ok() || !has_changed_log, "a refusal was logged");
         for (other, published) in self.published() {
-            assert!(published == before.1[&other] || outcome.is_ok() && other == place, "{other:?} changed");
+            assert!(published == before[&other] || outcome.is_ok() && other == place, "{other:?} changed");
         }
         if has_changed_log {
             self.count(name);
-            self.count(if round == current { "current round" } else { "earlier round" });
+            self.count(if Some(round) == self.reference.current() { "current round" } else { "earlier round" });
             self.last_repair = (!matches!(command, Command::Resume)).then_some((round, repair));
         } else if !self.can_write_event_log() {
             self.count("refused by the disk");
@@ -355,7 +381,8 @@ impl Evening {
         let (current, now, is_writable) = (self.reference.current(), self.now(), self.can_write_event_log());
         let tournament = &mut self.hall.publisher.tournament;
         match current {
-            Some(round) if round == MOST_ROUNDS || self.random.u8(..3) == 0 => {
+            Some(MOST_ROUNDS) if self.random.u8(..4) > 0 => {}
+            Some(round) if round == MOST_ROUNDS || self.random.u8(..4) == 0 => {
                 self.story.push(format!("round {round} starts again"));
                 let starts = Some(tournament.rounds().started[&round].starts);
                 assert_eq!(tournament.restart_round(round, starts).is_ok(), is_writable);
@@ -425,22 +452,28 @@ impl Evening {
     }
 
     /// With no delay.
-    fn published(&self) -> BTreeMap<Place, String> {
+    fn published(&mut self) -> BTreeMap<Place, String> {
+        for (place, game) in self.hall.publisher.tournament.rounds().games() {
+            if self.summaries.get(&place).is_none_or(|(known, _)| !Arc::ptr_eq(known, game)) {
+                self.summaries.insert(place, (game.clone(), summary(&self.hall.pgn(place))));
+            }
+        }
         self.hall
             .publisher
             .tournament
             .rounds()
             .games()
-            .map(|(place, _)| (place, summary(&self.hall.pgn(place))))
+            .map(|(place, _)| (place, self.summaries[&place].1.clone()))
             .collect()
     }
 
     fn check(&mut self) {
+        let published = self.published();
         let wanted = |time: f64| -> BTreeMap<Place, String> {
             let games = self.reference.as_of(time).into_iter();
             games.map(|(place, (white, game))| (place, format!("{white}: {}", game.published()))).collect()
         };
-        assert_eq!(self.published(), wanted(self.now()), "with no delay");
+        assert_eq!(published, wanted(self.now()), "with no delay");
         let rounds = self.hall.publisher.show.rounds.iter();
         let public = rounds.flat_map(|(&round, boards)| {
             boards.iter().map(move |(&board, shown)| (Place { round, board }, summary(&shown.record)))

@@ -80,11 +80,14 @@ pub enum Command {
 /// The moves that lead from the end of one game to the end of a later one, if there are any.
 pub type Way = fn(&Game, &Game) -> Option<Vec<Move>>;
 
+/// White's name and the game of each pairing.
+type Snapshot = BTreeMap<Place, (String, Game)>;
+
 pub struct Reference {
     pub pairings: BTreeMap<Place, Pairing>,
     pub cameras: BTreeMap<usize, Camera>,
     starts: Vec<(u32, f64)>,
-    snapshots: Vec<(f64, BTreeMap<Place, (String, Game)>)>,
+    snapshots: Vec<(f64, Snapshot)>,
     untold_so_far: u64,
     way: Way,
 }
@@ -154,7 +157,7 @@ impl Game {
 
     /// As in `8/8/… a3 h6 1-0`, with no position for the usual start.
     pub fn published(&self) -> String {
-        let start = (self.start != Position::default()).then(|| self.start.to_string()).unwrap_or_default();
+        let start = if self.start == Position::default() { String::new() } else { self.start.to_string() };
         let moves = String::from_iter(self.moves[..self.settled()].iter().map(|played| format!("{} ", played.step.to)));
         let result = self.result.as_ref().filter(|(_, by)| *by == Ending::Person || self.is_legal());
         format!("{start} {moves}{}", result.map_or("*", |(result, _)| result))
@@ -224,8 +227,8 @@ impl Reference {
         self.snapshots.extend(self.current().map(|_| (now, games.collect())));
     }
 
-    /// White's name and the game of each pairing, as they were then. The first pairings are public at once.
-    pub fn as_of(&self, time: f64) -> BTreeMap<Place, (String, Game)> {
+    /// The first pairings are public at once.
+    pub fn as_of(&self, time: f64) -> Snapshot {
         let snapshot = self.snapshots.iter().rfind(|(taken, _)| *taken <= time).or(self.snapshots.first());
         snapshot.map(|(_, games)| games.clone()).unwrap_or_default()
     }
@@ -491,7 +494,7 @@ impl Pairing {
             game.result = result;
             self.untold = None;
         } else {
-            game.cut(settled);
+            game.cut(if was.is_like(game) { settled } else { usize::MAX });
             game.result = signal;
         }
     }

@@ -207,12 +207,12 @@ fn an_illegal_move_holds_the_game_until_it_is_taken_back() {
 
 #[test]
 fn a_game_goes_on_from_a_cut_whatever_the_camera_made_of_the_illegal_play() {
-    let afresh = [None, Some(ITALIAN), Some("e4 e5 Nf3 Nc6 Bc4 Bc5 c3 Nf6 a3 a6 h3 h6 Qe2")];
-    for moves in afresh {
+    let astray = "e4 e5 Nf3 Nc6 Bc4 Bc5 c3 Nf6 a3 a6 h3 h6 Qe2";
+    for afresh in [None, Some((ITALIAN, "")), Some((astray, "")), Some((astray, "d6 d3 Be6 Be3"))] {
         let mut scene = Scene::playing(ITALIAN);
         scene.play("b1b3 a6 a3 h6 h3");
-        if let Some(moves) = moves {
-            scene.read_afresh(moves);
+        if let Some((position, played_on)) = afresh {
+            scene.read_afresh(position).play(played_on);
         }
         assert_eq!(
             scene.order(1, json!({"action": "cut", "ply": 9})).play("d3").published(1),

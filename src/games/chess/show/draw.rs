@@ -1,16 +1,14 @@
 //! Marks on the real board, and the diagram.
 
-use anyhow::Result;
 use glam::{DMat3, DVec2};
 use shakmaty::{Bitboard, Board, Piece, Square};
 
 use crate::canvas::{Area, Canvas, Colour, Style};
-use crate::games::chess::follow::watch::Sight;
 use crate::games::chess::record::Record;
 use crate::games::chess::rules::Step;
 use crate::games::chess::see::grid;
 use crate::games::view::Hints;
-use crate::vision::{Homography, Picture};
+use crate::vision::Homography;
 
 const GRID: Colour = [40, 190, 255, 190];
 const LAST_MOVE: Colour = [255, 214, 64, 105];
@@ -120,19 +118,6 @@ pub fn on_board(canvas: &mut Canvas, plane: &Homography, marks: &BoardMarks) {
     }
     marks.draw_squares(canvas, plane);
     marks.draw_arrows(canvas, plane);
-}
-
-/// The camera's picture with the grid on it, for aiming the camera.
-pub fn aim(picture: &Picture, sight: &Sight, longest_side: usize) -> Result<Picture> {
-    let scale = longest_side as f64 / picture.size().max_element();
-    let size = (picture.size() * scale).round();
-    let mut canvas = Canvas::new(size.x as usize, size.y as usize)?;
-    canvas.picture(picture, Area { origin: DVec2::ZERO, size })?;
-    if let Some(grid) = sight.grid {
-        let marks = BoardMarks { doubtful: sight.doubtful, ..BoardMarks::default() };
-        on_board(&mut canvas, &Homography(DMat3::from_scale(DVec2::splat(scale)) * grid.0), &marks);
-    }
-    Ok(canvas.to_picture())
 }
 
 pub fn diagram(canvas: &mut Canvas, area: Area, board: &Board, marks: &BoardMarks, bottom: Bottom) {

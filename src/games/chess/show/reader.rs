@@ -43,7 +43,7 @@ impl games::Reader for Reader {
                 Ok(hint) => report.hints.extend(hint.map(|hint| (position.turn(), hint))),
                 // The positions are still worth having without best moves.
                 Err(reason) => {
-                    eprintln!("{reason}");
+                    tracing::warn!("{reason}");
                     self.adviser = None;
                 }
             }

@@ -82,7 +82,7 @@ fn a_move_that_is_completed_as_an_edit_lands_is_found() {
     for (before, after) in [("c2c3", ""), ("c2", "Pc3"), ("", "c2c3")] {
         let mut table = Table::after(ITALIAN);
         table.handle(before, 0.0);
-        table.edit(Change::Confirm { ply: 6 });
+        table.edit(Change::Confirm { ply: 6, through: None });
         table.wait(0.5);
         table.handle(after, 0.0);
         table.wait(2.0);
@@ -140,7 +140,7 @@ fn the_game_goes_on_after_the_camera_has_begun_another() {
     assert_eq!(table.games(), [MIDDLE_GAME, "O-O Rfe1"]);
 
     table.record.games.pop();
-    table.edit(Change::Confirm { ply: 12 });
+    table.edit(Change::Confirm { ply: 12, through: None });
     table.wait(10.0);
     table.position = restored;
     table.play_unseen("");

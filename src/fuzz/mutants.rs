@@ -1,4 +1,7 @@
-//! Seeded fuzzing for the tests of each parser. FUZZ_ROUNDS asks for more than the usual.
+//! Seeded fuzzing for the tests of each parser.
+
+/// A second or two for the slowest parser.
+const ROUNDS: usize = 3000;
 
 const AWKWARD: [&str; 24] = [
     "",
@@ -30,9 +33,8 @@ const AWKWARD: [&str; 24] = [
 /// Hands `parse` the samples with pieces cut, copied and replaced. It must not panic, and says whether it took the
 /// text. Some must be taken and some not, or the fuzzing has missed its mark.
 pub fn mutants(samples: &[&str], mut parse: impl FnMut(&str) -> bool) {
-    let rounds = std::env::var("FUZZ_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap());
     let (mut random, mut taken) = (fastrand::Rng::with_seed(11), 0);
-    for _ in 0..rounds {
+    for _ in 0..ROUNDS {
         let mut text: Vec<char> = samples[random.usize(..samples.len())].chars().collect();
         for _ in 0..random.usize(1..4) {
             let mut span = |longest: usize| {
@@ -51,5 +53,5 @@ pub fn mutants(samples: &[&str], mut parse: impl FnMut(&str) -> bool) {
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| parse(&text)));
         taken += usize::from(outcome.unwrap_or_else(|_| panic!("it failed on {text:?}")));
     }
-    assert!(0 < taken && taken < rounds, "{taken} of {rounds} were taken");
+    assert!(0 < taken && taken < ROUNDS, "{taken} of {ROUNDS} were taken");
 }
