@@ -3,6 +3,8 @@ KIBITZ := target/release/kibitz
 VENV ?= training/.venv
 PYTHON := $(VENV)/bin/python
 WORK := training/work
+# The checks of the pages. They need Node.
+LINT := .ci/lint
 # Folders of piece meshes and of labelled photos to train on as well; see models/README.md.
 MESHES ?=
 PHOTOS ?=
@@ -14,8 +16,11 @@ MINUTES ?= 120
 CARDS ?=
 BACKDROPS ?=
 SCENES ?= 12000
+# For `make fuzz`: those of src/fuzz/parsers.rs to run, and for how long each.
+PARSERS ?= log event-log event-file pairings order typed tiles
+FUZZ_SECONDS ?= 300
 
-.PHONY: build run test test-camera test-install endurance package lint bench models end-to-end set-models scrabble-models clips
+.PHONY: build run test test-camera test-install endurance fuzz package lint lint-pages bench models end-to-end set-models scrabble-models clips
 
 build:
 	@.ci/packages build
@@ -38,19 +43,37 @@ test-install: package
 
 endurance:
 	@.ci/packages build test
-	FUZZ_ROUNDS=100000 cargo test --release --locked -- --include-ignored --nocapture six_hours break
+	EVENINGS=100000 cargo test --release --locked -- --include-ignored --nocapture six_hours random_evenings
+
+# With no sanitizer, it needs no nightly Rust.
+fuzz:
+	@.ci/packages build
+	cargo fuzz --version >/dev/null 2>&1 || cargo install cargo-fuzz --locked
+	cp Cargo.lock tests/fuzz
+	for parser in $(PARSERS); do \
+		export PARSER=$$parser CORPUS=tests/fuzz/corpus/$$parser && mkdir -p $$CORPUS && \
+		cargo fuzz run --fuzz-dir tests/fuzz --dev --sanitizer none parsers $$CORPUS -- -max_total_time=$(FUZZ_SECONDS) || exit; \
+	done
 
 package: build
 	cargo package --locked --no-verify --allow-dirty
 	.ci/deb $(KIBITZ)
 
-lint: $(VENV)/lint
+lint: $(VENV)/lint lint-pages
 	@.ci/packages build test
 	cargo fmt --check
 	cargo clippy --release --locked --all-targets -- -D warnings
 	$(VENV)/bin/ruff check training
 	$(VENV)/bin/ruff format --check training
 	$(VENV)/bin/mypy --config-file training/pyproject.toml training
+
+lint-pages: $(LINT)/node_modules/.package-lock.json
+	$(LINT)/node_modules/.bin/biome ci --config-path $(LINT)/biome-rules.json --error-on-warnings .
+	$(LINT)/node_modules/.bin/tsc --project $(LINT)
+
+$(LINT)/node_modules/.package-lock.json: $(LINT)/package.json $(LINT)/package-lock.json
+	@.ci/packages node
+	cd $(LINT) && npm ci --ignore-scripts --no-audit --no-fund
 
 ifdef ARGS
 bench: build

@@ -4,8 +4,12 @@ mod follow;
 mod game;
 mod options;
 mod record;
-mod rules;
+pub mod rules;
 mod see;
 mod show;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
 
 pub use self::game::Scrabble;

@@ -1,0 +1,80 @@
+//! The files that the pages are made of. They are the same for everyone, and hold nothing of any game.
+
+use anyhow::Result;
+use axum::Router;
+use axum::body::Bytes;
+use axum::http::header;
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::get;
+
+use super::pieces;
+use crate::games::Kind;
+
+pub const PUBLIC_PAGE: &str = include_str!("pages/page.html");
+
+macro_rules! files {
+    ($($name:literal,)*) => {
+        &[$(($name, include_str!(concat!("pages/", $name))),)*]
+    };
+}
+
+const FILES: &[(&str, &str)] = files! {
+    "address.js",
+    "cards.js",
+    "controls.js",
+    "corrections.js",
+    "dom.js",
+    "header.js",
+    "operator.css",
+    "operator.js",
+    "orders.js",
+    "overview.js",
+    "parts.js",
+    "pictures.js",
+    "requests.js",
+    "site.css",
+    "site.js",
+    "state.js",
+};
+
+pub fn routes() -> Result<Router> {
+    let file = |kind: &'static str, bytes: Bytes| get(([(header::CONTENT_TYPE, kind)], bytes));
+    let mut routes = Router::new()
+        .route("/", get(Html(PUBLIC_PAGE)))
+        .route("/operator", get(async || operator_page()))
+        .route("/pieces.svg", file("image/svg+xml", pieces::sprite()?.into()))
+        .route("/games.js", file("text/javascript", list_of("page.js").into()))
+        .route("/screens.js", file("text/javascript", list_of("repair.js").into()));
+    for &(name, text) in FILES {
+        let kind = if name.ends_with(".css") { "text/css" } else { "text/javascript" };
+        routes = routes.route(&format!("/{name}"), file(kind, text.into()));
+    }
+    for game in Kind::ALL {
+        for &(name, text) in game.page_scripts() {
+            routes = routes.route(&script_path(*game, name), file("text/javascript", text.into()));
+        }
+    }
+    Ok(routes)
+}
+
+fn script_path(game: Kind, script: &str) -> String {
+    if script == "page.js" { format!("/{}.js", game.name()) } else { format!("/{}/{script}", game.name()) }
+}
+
+/// A module whose default export has that script of each game that has one, under the game's name.
+fn list_of(script: &str) -> String {
+    let mut imports = String::new();
+    let mut names = Vec::new();
+    for &game in Kind::ALL {
+        if game.page_scripts().iter().any(|&(name, _)| name == script) {
+            imports += &format!("import * as {} from \"{}\";\n", game.name(), script_path(game, script));
+            names.push(game.name());
+        }
+    }
+    format!("{imports}export default {{ {} }};\n", names.join(", "))
+}
+
+fn operator_page() -> Response {
+    let page = PUBLIC_PAGE.replace("/site.js", "/operator.js").replace("/site.css", "/operator.css");
+    ([(header::X_FRAME_OPTIONS, "DENY")], Html(page)).into_response()
+}
