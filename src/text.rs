@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 
+/// In characters: room for any name with its title and club.
 const LONGEST_NAME: usize = 120;
 
 pub fn read(path: &Path, most_megabytes: u64) -> Result<String> {

@@ -15,6 +15,18 @@ use crate::vision::{Image, Picture};
 const DECODABLE: [FrameFormat; 5] =
     [FrameFormat::MJPEG, FrameFormat::YUYV, FrameFormat::NV12, FrameFormat::RAWRGB, FrameFormat::RAWBGR];
 
+/// In pixels, and frames a second. More pixels add work but no accuracy, and under the lowest rate moves lag.
+const BEST_AREA: f64 = 1280.0 * 720.0;
+const BEST_RATE: f64 = 30.0;
+const LOWEST_RATE: f64 = 15.0;
+/// What a format costs, where half or twice the best area costs 1: for half or twice the best rate, for each halving
+/// below the lowest rate, and for having to be decoded, which only breaks ties.
+const RATE_COST: f64 = 0.3;
+const SLOW_COST: f64 = 4.0;
+const COMPRESSION_COST: f64 = 0.1;
+/// For the user to answer the question that macOS asks about the camera.
+const PERMISSION_PATIENCE: Duration = Duration::from_secs(60);
+
 #[derive(Clone)]
 pub struct Identity {
     pub index: CameraIndex,
@@ -64,7 +76,7 @@ pub fn list() -> Vec<Identity> {
     let (answer, answered) = crossbeam_channel::bounded(1);
     // macOS asks the user for permission here. Whatever the answer, the query says what can be used.
     nokhwa::nokhwa_initialize(move |allowed| answer.send(allowed).unwrap_or_default());
-    let _ = answered.recv_timeout(Duration::from_secs(60));
+    let _ = answered.recv_timeout(PERMISSION_PATIENCE);
     let found = nokhwa::query(ApiBackend::Auto).unwrap_or_default();
     let mut cameras: Vec<_> =
         found.iter().map(|info| Identity { index: info.index().clone(), name: info.human_name() }).collect();
@@ -87,13 +99,15 @@ pub fn find(wanted: Option<&str>) -> Result<Identity> {
     })
 }
 
-/// Nearest to 1280×720 at 30 frames a second. More pixels add work but no accuracy; under 15 frames, moves lag.
 fn best_format(formats: &[CameraFormat]) -> Option<CameraFormat> {
     let cost = |format: &CameraFormat| {
-        let size = (f64::from(format.width()) * f64::from(format.height()) / (1280.0 * 720.0)).log2();
+        let size = (f64::from(format.width()) * f64::from(format.height()) / BEST_AREA).log2();
         let rate = f64::from(format.frame_rate().max(1));
         let compressed = f64::from(format.format() == FrameFormat::MJPEG);
-        size.abs() + 0.3 * (rate / 30.0).log2().abs() + 4.0 * (15.0 / rate).log2().max(0.0) + 0.1 * compressed
+        size.abs()
+            + RATE_COST * (rate / BEST_RATE).log2().abs()
+            + SLOW_COST * (LOWEST_RATE / rate).log2().max(0.0)
+            + COMPRESSION_COST * compressed
     };
     formats
         .iter()

@@ -15,6 +15,8 @@ const GAMES_A_REQUEST: usize = 100;
 /// Lichess asks for one request at a time, and for a whole minute's pause after a 429.
 const BETWEEN_PUSHES: Duration = Duration::from_secs(1);
 const AFTER_429: Duration = Duration::from_secs(61);
+/// A move is pushed up to this much late.
+const WITH_NOTHING_NEW: Duration = Duration::from_millis(100);
 /// Short, so that a broadcast catches up soon after an outage.
 const LONGEST_BACKOFF: Duration = Duration::from_secs(16);
 /// For a whole request. A slow hall's network takes seconds for a large round.
@@ -35,8 +37,15 @@ pub struct Pusher {
     token: Option<String>,
     /// By round id: the PGN that Lichess last answered for, and what it said against it.
     answered: BTreeMap<String, (String, Vec<String>)>,
-    /// The round that last failed to get through, why, and how often in a row anything has.
-    failure: Option<(String, String, u32)>,
+    failure: Option<Failure>,
+}
+
+/// Of the last push, if it did not get through.
+struct Failure {
+    round_id: String,
+    notice: String,
+    /// Before the next push, unless Lichess asks for another. It doubles with each failure in a row.
+    pause: Duration,
 }
 
 pub fn token() -> Option<String> {
@@ -63,9 +72,9 @@ impl Pusher {
             rounds.iter().filter(|(_, id, round)| self.answered.get(id).is_none_or(|(sent, _)| *sent != whole(round)));
         // A round that cannot get through must not keep the others waiting.
         let Some((number, id, round)) =
-            changed.min_by_key(|(_, id, _)| self.failure.as_ref().is_some_and(|failure| failure.0 == *id))
+            changed.min_by_key(|(_, id, _)| self.failure.as_ref().is_some_and(|failure| failure.round_id == *id))
         else {
-            return BETWEEN_PUSHES / 10;
+            return WITH_NOTHING_NEW;
         };
         match self.send(*number, id, round) {
             Ok(complaints) => {
@@ -73,17 +82,18 @@ impl Pusher {
                 self.failure = None;
                 BETWEEN_PUSHES
             }
-            Err((why, pause)) => {
-                let failures = self.failure.as_ref().map_or(0, |failure| failure.2.min(8)) + 1;
-                self.failure = Some((id.clone(), format!("Lichess, round {number}: {why}"), failures));
-                pause.unwrap_or((BETWEEN_PUSHES * (1 << failures) / 2).min(LONGEST_BACKOFF))
+            Err((why, asked_for)) => {
+                let pause = self.failure.as_ref().map_or(BETWEEN_PUSHES, |last| (2 * last.pause).min(LONGEST_BACKOFF));
+                self.failure =
+                    Some(Failure { round_id: id.clone(), notice: format!("Lichess, round {number}: {why}"), pause });
+                asked_for.unwrap_or(pause)
             }
         }
     }
 
     pub fn notices(&self) -> Vec<String> {
         let complaints = self.answered.values().flat_map(|(_, complaints)| complaints);
-        self.failure.iter().map(|failure| &failure.1).chain(complaints).cloned().collect()
+        self.failure.iter().map(|failure| &failure.notice).chain(complaints).cloned().collect()
     }
 
     /// What Lichess has against the games, or why it must be tried again, and after how long if Lichess says.

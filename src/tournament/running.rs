@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use crossbeam_channel::Receiver;
+use crossbeam_channel::{Receiver, Sender};
 use parking_lot::Mutex;
 
 use super::board_history::telling;
@@ -39,6 +39,8 @@ pub struct Running {
     pub(super) notices: Notices,
     published: Arc<Published>,
     news: Receiver<Batch>,
+    /// Keeps that channel open when there is no camera.
+    _news_sender: Sender<Batch>,
 }
 
 /// The boards of a computer that does not publish.
@@ -100,8 +102,16 @@ impl Running {
         let mut cameras = copies.start();
         cameras.extend(tables.iter().map(|(&board, table)| (board, table.clone() as _)));
         let tournament = Mutex::new(tournament);
-        let running =
-            Arc::new(Self { setup, tournament, cameras, tables, notices: Notices::default(), published, news });
+        let running = Arc::new(Self {
+            setup,
+            tournament,
+            cameras,
+            tables,
+            notices: Notices::default(),
+            published,
+            news,
+            _news_sender: sender,
+        });
         running.replan(plan);
         running.start_threads(file.into(), engine);
         Ok(running)
@@ -143,12 +153,11 @@ impl Running {
             // Waiting takes nothing from the channel, so batches reach the tournament in order on any thread.
             let mut waiting = crossbeam_channel::Select::new();
             waiting.recv(&running.news);
-            let pause =
-                if waiting.ready_timeout(TICK).is_ok() && running.news.is_empty() { TICK } else { Duration::ZERO };
+            let _ = waiting.ready_timeout(TICK);
             let outcome = running.update(Tournament::catch_up);
             let trouble = outcome.err().map(|failure| format!("Kibitz {failure:#}. Moves are published once it can"));
             running.notices.set("event log", trouble);
-            pause
+            Duration::ZERO
         });
         self.keep_running("the cameras", |running| {
             for &board in running.cameras.keys() {

@@ -48,7 +48,9 @@ fn view(mut socket: WebSocket<TcpStream>) -> Arrivals {
         messages.iter().filter_map(|(data, time)| Some((serde_json::from_slice::<Message>(data).ok()?, *time)))
     {
         for Card { board, moves } in message.cards {
-            (1..=moves.len()).for_each(|ply| _ = arrivals.entry((board, ply)).or_insert(time));
+            for ply in 1..=moves.len() {
+                arrivals.entry((board, ply)).or_insert(time);
+            }
         }
     }
     arrivals

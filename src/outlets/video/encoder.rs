@@ -18,6 +18,8 @@ const MOST_WAITING: u64 = 8;
 const SOUND_BYTES_A_SECOND: u64 = 4 * 48_000;
 /// Seconds of sound that may wait. A target that is further behind has stalled.
 const STALLED_AFTER: u64 = 20;
+/// For the encoder to write what it still holds.
+const FINISHING: ClockTime = ClockTime::from_seconds(10);
 
 #[derive(Clone)]
 pub enum Target {
@@ -143,22 +145,25 @@ impl Encoder {
                 "{} takes nothing in: check the network",
                 self.target.name()
             );
-            for (source, mut buffer) in
-                [(&self.sound, silence)].into_iter().chain((!is_behind()).then(|| (&self.pictures, pixels.clone())))
-            {
-                buffer.make_mut().set_pts(ClockTime::SECOND * frame / self.rate);
-                buffer.make_mut().set_duration(ClockTime::SECOND / self.rate);
-                // A pipeline that refuses it has put the reason on the bus.
-                let _ = source.push_buffer(buffer);
+            self.push(&self.sound, silence, frame);
+            if !is_behind() {
+                self.push(&self.pictures, pixels.clone(), frame);
             }
         }
         self.frames = self.frames.max(due);
         Ok(())
     }
 
+    fn push(&self, source: &AppSrc, mut buffer: gst::Buffer, frame: u64) {
+        buffer.make_mut().set_pts(ClockTime::SECOND * frame / self.rate);
+        buffer.make_mut().set_duration(ClockTime::SECOND / self.rate);
+        // A pipeline that refuses it has put the reason on the bus.
+        let _ = source.push_buffer(buffer);
+    }
+
     pub fn finish(self) -> Result<()> {
         let _ = (self.pictures.end_of_stream(), self.sound.end_of_stream());
-        self.check(ClockTime::from_seconds(10))
+        self.check(FINISHING)
     }
 }
 

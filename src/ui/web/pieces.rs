@@ -22,7 +22,8 @@ pub fn sprite() -> Result<String> {
 }
 
 fn contours(font: &FontRef, glyph: char) -> Result<Vec<String>> {
-    let (mut contours, mut pen) = (Vec::<String>::new(), None);
+    let mut contours = Vec::<String>::new();
+    let mut pen = None;
     for curve in font.outline(font.glyph_id(glyph)).context("the font has no chess pieces")?.curves {
         let (command, points) = match curve {
             OutlineCurve::Line(from, to) => ('L', vec![from, to]),

@@ -5,7 +5,7 @@ use glam::DVec2;
 use crate::canvas::Canvas;
 use crate::vision::Homography;
 
-/// In the window's pixels.
+/// In the window's pixels: easy to hit, and less than handles usually lie apart.
 const GRAB_RADIUS: f64 = 40.0;
 
 pub struct Handles {

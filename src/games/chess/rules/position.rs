@@ -148,10 +148,16 @@ impl Position {
 
     /// As many of the steps, from the first, as are legal one after another.
     pub fn legal_run(&self, steps: &[Step]) -> Vec<Step> {
-        let play = |position: &mut Self, &step: &Step| {
-            std::mem::replace(position, position.after(step)).legal_steps().contains(&step).then_some(step)
-        };
-        steps.iter().scan(self.clone(), play).collect()
+        let mut position = self.clone();
+        let mut run = Vec::new();
+        for &step in steps {
+            if !position.legal_steps().contains(&step) {
+                break;
+            }
+            position = position.after(step);
+            run.push(step);
+        }
+        run
     }
 
     /// Standard notation for a legal step; both squares, as in `Ke8-e7`, for any other.
@@ -218,7 +224,9 @@ impl FromStr for Position {
 
     fn from_str(text: &str) -> Result<Self> {
         let mut fields: Vec<String> = text.trim_start_matches('\u{feff}').split_whitespace().map(Into::into).collect();
-        fields.iter_mut().skip(1).step_by(2).for_each(|turn_or_square| turn_or_square.make_ascii_lowercase());
+        for turn_or_square in fields.iter_mut().skip(1).step_by(2) {
+            turn_or_square.make_ascii_lowercase();
+        }
         let mut setup = fields.join(" ").parse::<Fen>()?.into_setup();
         let board = &setup.board;
         ensure!(Color::ALL.iter().all(|&side| board.by_piece(side.king()).count() == 1), "each side needs one king");
