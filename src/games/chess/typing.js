@@ -127,6 +127,6 @@ export const typingBox = h(
   "div.box.typing",
   // The focus has not arrived anywhere yet when `focusout` fires.
   { onfocusin: pin, oninput: pin, onfocusout: () => setTimeout(unpinIfLeft) },
-  moveForm("The next moves, or a PGN", "Add after", false),
-  moveForm("The right move, as in Nf3", "Replace", true),
+  moveForm("Moves, or a PGN", "Add after", false),
+  moveForm("The right move", "Replace", true),
 );
