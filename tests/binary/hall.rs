@@ -71,6 +71,7 @@ impl Hall {
     pub fn order(&self, board: usize, mut order: Value) {
         let card = self.card(board);
         order["shown"] = card["moves"].as_array().into_iter().flatten().map(|played| played["uci"].clone()).collect();
+        order["revision"] = card["revision"].clone();
         (order["board"], order["round"]) = (json!(board), order.get("round").unwrap_or(&card["round"]).clone());
         let (status, refusal) = self.operator("POST", "order", &order.to_string());
         assert_eq!(status, 200, "{}", String::from_utf8_lossy(&refusal));
@@ -100,6 +101,11 @@ impl Hall {
             one => drop(fs::copy(self.folder.path(&one[0]), self.folder.path("next.jpg")).unwrap()),
         }
         fs::rename(self.folder.path("next.jpg"), self.folder.path(&format!("{camera}.jpg"))).unwrap();
+    }
+
+    /// An HTTP camera gives no picture until it is next shown one.
+    pub fn unplug(&self, camera: &str) {
+        fs::remove_file(self.folder.path(&format!("{camera}.jpg"))).unwrap();
     }
 
     /// MJPEG over HTTP, as phone apps offer it. Returns its address.

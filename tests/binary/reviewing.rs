@@ -4,7 +4,7 @@ use crate::common::*;
 use crate::hall::TOKEN;
 use crate::web::{self, Browser};
 
-fn review(folder: &Folder) -> (Running, Browser) {
+pub fn review(folder: &Folder) -> (Running, Browser) {
     let address = format!("127.0.0.1:{}", web::free_port());
     let running =
         Running::start(folder.kibitz(&["review", "game.jsonl", "--listen", &address]).env("KIBITZ_TOKEN", TOKEN));
@@ -46,11 +46,15 @@ fn a_corrected_move_brings_back_those_after_it_and_games_can_be_split_joined_and
     browser.click("Remove from here", &[]);
     browser.shows(".san", &["e4", "Nf6", "e5"]);
     browser.click("Join with the next game", &[]);
-    browser.shows(".move.current .san", &["exd6"]);
+    browser.shows(".move.current .san", &["b5"]);
     browser.click("0–1", &[]);
     browser.click("Rename", &["Ann", "Bo"]);
     wait_until("the names", || folder.read("game.pgn").contains("[White \"Ann\"]\n[Black \"Bo\"]\n[Result \"0-1\"]"));
     becomes(&[&FUSSY.replace('*', "0-1")]);
+    browser.click("Undo the change of names", &[]);
+    browser.click("Undo the change of result", &[]);
+    becomes(&[FUSSY]);
+    assert!(!folder.read("game.pgn").contains("Ann"));
     kibitz.interrupt();
     assert_eq!(succeeds(&mut folder.kibitz(&["replay", "game.jsonl"])).stdout, folder.read("game.pgn").as_bytes());
 }

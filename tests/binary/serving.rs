@@ -83,7 +83,7 @@ fn four_boards_reach_every_outlet_through_every_outage() {
     };
     assert!(pushes.lock().unwrap().taken.iter().all(|(_, pushed)| steady_tags(pushed) == steady_tags(&pgn)));
     assert_eq!([1, 2, 3, 4].map(|board| hall.count(&format!("out/logs/board-{board}.jsonl"), "move")), [9, 9, 9, 5]);
-    assert_eq!([hall.count(annex_log, "edit"), hall.count(copy, "edit")], [2, 2]);
+    wait_until("the repair in both logs", || [annex_log, copy].map(|log| hall.count(log, "edit")) == [2, 2]);
 
     // This page has been open since before the server was killed.
     browser.shows(".status", &["5. Qxf3", "5… dxe5", "½–½", "3. d4"]);

@@ -11,6 +11,20 @@ use tungstenite::{Message, WebSocket};
 
 use crate::common::*;
 
+/// Prints each other value on the way, so that a failure shows what there was instead.
+pub fn wait_for(what: &str, wanted: &[&str], mut look: impl FnMut() -> Vec<String>) {
+    let mut last = None;
+    wait_until(&format!("{what} to be {wanted:?}"), || {
+        let found = look();
+        let is_wanted = found == wanted;
+        if !is_wanted && last.as_ref() != Some(&found) {
+            println!("{what}: {found:?}");
+        }
+        last = Some(found);
+        is_wanted
+    });
+}
+
 pub fn free_port() -> u16 {
     TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
@@ -101,16 +115,65 @@ impl Browser {
     }
 
     pub fn shows(&mut self, selector: &str, wanted: &[&str]) {
-        wait_until(&format!("{selector} to be {wanted:?}"), || self.texts(selector) == wanted);
+        wait_for(selector, wanted, || self.texts(selector));
     }
 
     /// Fills in the fields of the button's form, if it has one, clicks it, and agrees to any question.
     pub fn click(&mut self, text: &str, fields: &[&str]) {
+        self.with_button(
+            text,
+            &format!(
+                "{fields:?}.forEach((value, index) => button.form[index].value = value);
+                const real = confirm; confirm = () => true; button.click(); confirm = real;"
+            ),
+        );
+    }
+
+    /// Waits for the button or link that begins with the text, and for the answer to any order.
+    fn with_button(&mut self, text: &str, script: &str) {
         let script = format!(
-            "{{ confirm = () => true; const button = [...document.querySelectorAll('button, a')].find(e => e.textContent.startsWith({text:?}));
-            {fields:?}.forEach((value, index) => button.form[index].value = value); button.click(); true }}"
+            "{{ const all = [...document.querySelectorAll('body:not([aria-busy]) :is(button, a, label)')];
+            const button = all.find(e => e.textContent.startsWith({text:?})); button.focus(); {script}; true }}"
         );
         wait_until(text, || self.run(&script) == true);
+    }
+
+    /// The second click comes after the first has been answered.
+    pub fn double_click(&mut self, text: &str) {
+        for detail in 1..=2 {
+            self.with_button(text, &format!("button.dispatchEvent(new MouseEvent('click', {{ detail: {detail} }}))"));
+        }
+    }
+
+    /// Clicks a button, and leaves its question open. The page stands still until `agree`.
+    pub fn be_asked(&mut self, text: &str) {
+        self.call("Page.enable", json!({}));
+        self.with_button(text, "setTimeout(() => button.click())");
+        while !self.socket.read().unwrap().to_string().contains("Page.javascriptDialogOpening") {}
+    }
+
+    pub fn agree(&mut self) {
+        self.call("Page.handleJavaScriptDialog", json!({"accept": true}));
+    }
+
+    /// Puts the focus in the first field of that button's form.
+    pub fn focus(&mut self, text: &str) {
+        self.call("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
+        self.with_button(text, "button.form[0].focus()");
+    }
+
+    /// Pastes the text wherever the focus is.
+    pub fn paste(&mut self, text: &str) {
+        self.call("Input.insertText", json!({"text": text}));
+    }
+
+    /// Types each line wherever the focus is, with Enter after it.
+    pub fn enter(&mut self, lines: &[&str]) {
+        for line in lines {
+            self.paste(line);
+            let key = json!({"type": "keyDown", "key": "Enter", "text": "\r", "windowsVirtualKeyCode": 13});
+            self.call("Input.dispatchKeyEvent", key);
+        }
     }
 }
 
