@@ -155,7 +155,14 @@ fn follow(own: &mut PairingGame, round: u32, board: &Board, news: &News) {
 fn is_acceptable(own: &GameRecord, seen: &GameRecord, may_shorten: bool) -> bool {
     let settled = own.settled_plies();
     let shared = own.shared_plies(seen).unwrap_or(0);
-    shared >= settled || shared + REVISABLE >= settled && (seen.moves.len() >= settled || may_shorten)
+    shared >= settled
+        || shared + REVISABLE >= settled && (seen.moves.len() >= settled || may_shorten)
+        || is_mirror_image(own, seen)
+}
+
+/// A mirrored picture shows itself only when a king or queen moves, and the decoder then turns the whole game round.
+fn is_mirror_image(own: &GameRecord, seen: &GameRecord) -> bool {
+    seen.steps().starts_with(&Vec::from_iter(own.moves.iter().map(|played| played.step.mirrored())))
 }
 
 /// The game stays as far as it is settled.

@@ -9,8 +9,15 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 const LAYERS: &str = "lib main cli commands bench ui tournament outlets table games evaluate capture canvas vision journal system text timing";
 const PARTS_OF_A_GAME: [&str; 5] = ["rules", "see", "follow", "record", "show"];
 /// What may name a game outside `games`. Each is about chess alone, or leads to something that is.
-const ABOUT_CHESS: [&str; 6] =
-    ["tournament/", "bench/chess/", "bench/mod.rs", "commands/bench.rs", "ui/web/pieces.rs", "ui/web/pages/site.js"];
+const ABOUT_CHESS: [&str; 7] = [
+    "tournament/",
+    "bench/chess/",
+    "bench/mod.rs",
+    "commands/bench.rs",
+    "ui/web/pieces.rs",
+    "ui/web/pages/site.js",
+    "ui/web/pages/cards.js",
+];
 
 type Module = Vec<String>;
 
@@ -101,7 +108,10 @@ impl Paths {
                     break;
                 }
                 TokenTree::Ident(name) if name != "self" || path.is_empty() => path.push(name.to_string()),
-                TokenTree::Punct(sign) => assert_ne!(sign.as_char(), '*', "a * hides what is imported from {path:?}"),
+                TokenTree::Punct(sign) if sign.as_char() == '*' => {
+                    assert_eq!(path.last().unwrap(), "prelude", "a * hides what is imported");
+                    return;
+                }
                 _ => {}
             }
         }
@@ -195,22 +205,27 @@ fn upward_imports(sources: &Sources) -> Vec<String> {
 }
 
 fn games(sources: &Sources) -> Vec<&str> {
-    sources.keys().filter_map(|name| name.strip_prefix("games/")?.strip_suffix("/game.rs")).collect()
+    sources.keys().filter_map(|name| name.strip_prefix("games/")?.strip_suffix("/options.rs")).collect()
 }
 
 /// Set is also an ordinary word, so that counts only as a module, a type or a whole string.
+fn names(text: &str, game: &str) -> bool {
+    match game {
+        "set" => ["games::set", "::Set::", "::Set;", "\"set\"", "/set.js"].iter().any(|form| text.contains(form)),
+        _ => text.to_lowercase().replace("lichess", "").replace("chessred", "").contains(game),
+    }
+}
+
 fn naming_a_game(sources: &Sources) -> Vec<String> {
-    let names = |text: &str, game: &str| match game {
-        "set" => ["games::set", "::Set", "\"set\"", "/set.js"].iter().any(|form| text.contains(form)),
-        _ => text.to_lowercase().contains(game),
-    };
-    let may_name = |file: &str| file.starts_with("games/") || ABOUT_CHESS.iter().any(|start| file.starts_with(start));
-    let naming = sources.iter().filter(|(file, text)| {
-        games(sources)
-            .iter()
-            .any(|game| names(text, game) && !(may_name(file) && (*game == "chess" || file.starts_with("games/"))))
-    });
-    naming.map(|(file, _)| file.clone()).collect()
+    let games = games(sources);
+    let mut naming = Vec::new();
+    for (file, text) in sources.iter().filter(|(file, _)| !file.starts_with("games/")) {
+        let may_name = |game: &str| game == "chess" && ABOUT_CHESS.iter().any(|start| file.starts_with(start));
+        if games.iter().any(|game| names(text, game) && !may_name(game)) {
+            naming.push(file.clone());
+        }
+    }
+    naming
 }
 
 #[test]
@@ -237,7 +252,7 @@ fn each_game_has_the_same_parts() {
             .map(|part| format!("{part}/mod.rs"))
             .iter()
             .map(String::as_str)
-            .chain(["options.rs", "page.js"])
+            .chain(["game.rs", "page.js"])
         {
             assert!(sources.contains_key(&format!("games/{game}/{file}")), "{game} has no {file}");
         }

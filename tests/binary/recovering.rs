@@ -161,7 +161,7 @@ fn odd_frames_are_shown_while_they_last_and_the_game_goes_on() {
     show_at_size(2, "32:32");
     wait_until("the alarm", || trouble(&hall).contains("32×32"));
     play(&hall, 3..=4);
-    show_at_size(4, "96:64");
+    show_at_size(4, "96:64,boxblur=9");
     wait_until("the alarm", || trouble(&hall).starts_with("Board lost"));
     show_at_size(5, "1280:720");
     wait_until("the game", || published(&hall) == [opening(5, "*")] && trouble(&hall).is_empty());

@@ -43,6 +43,17 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
     }
 }
 
+/// That release showed the operator the moves that a result had cut off. They are now no part of the pairing's game.
+fn without_unpublished(mut state: Value) -> Value {
+    for card in state["cards"].as_array_mut().unwrap() {
+        let Some(published) = card["published"].as_u64() else { continue };
+        for list in ["moves", "sightings"] {
+            card[list].as_array_mut().unwrap().truncate(published as usize);
+        }
+    }
+    state
+}
+
 /// The event with its cameras away. `retime` gives each line of the logs another time.
 fn released_event(settings: &str, retime: impl Fn(Timestamp) -> Timestamp) -> Hall {
     let hall = Hall::new();
@@ -77,7 +88,9 @@ fn its_event_opens_with_the_same_games_and_json_and_goes_on() {
             for (name, new) in
                 [("state", public), ("operator", hall.operator("GET", &format!("state?round={round}"), "").1)]
             {
-                let old = serde_json::from_str(&text(&format!("event/served/{name}-{round}.json"))).unwrap();
+                let old = without_unpublished(
+                    serde_json::from_str(&text(&format!("event/served/{name}-{round}.json"))).unwrap(),
+                );
                 assert_keeps(&old, &serde_json::from_slice(&new).unwrap(), name);
             }
         }

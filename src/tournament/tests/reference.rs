@@ -483,9 +483,12 @@ impl Pairing {
         let (settled, shared) = (game.settled(), game.shared(&is));
         let is_rethought =
             shared + REVISABLE >= settled && (is.moves.len() >= settled || signal.is_some() || news.begins_game);
+        let is_turned_round = is.steps().starts_with(&Vec::from_iter(game.steps().into_iter().map(Step::mirrored)));
         let is_false_start = is_its_round && settled <= REVISABLE;
         let follows = match was.is_like(game) {
-            true => shared >= game.checked() && (shared >= settled || is_rethought || is_false_start),
+            true => {
+                shared >= game.checked() && (shared >= settled || is_rethought || is_turned_round || is_false_start)
+            }
             false => is.begins_with(game) && was.shared(&is) <= game.moves.len(),
         };
         if follows {

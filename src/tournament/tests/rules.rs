@@ -198,6 +198,17 @@ fn the_decoder_may_think_again_but_not_against_the_operator() {
 }
 
 #[test]
+fn a_game_in_a_mirrored_picture_is_turned_round_however_long_it_is() {
+    let mut scene = Scene::playing("d4 d5 Nc3 e6 e4 Bb4");
+    let steps = typed::moves(&Position::default(), &opera(0..7)).unwrap().steps;
+    let moves = (1..).zip(steps).map(|(ply, step)| hall::move_event(ply, step));
+    assert_eq!(
+        scene.see([Event::Retract { ply: 1 }].into_iter().chain(moves).collect()).published(1),
+        opera(0..7) + " *"
+    );
+}
+
+#[test]
 fn an_illegal_move_holds_the_game_until_it_is_taken_back() {
     let mut scene = Scene::playing(ITALIAN);
     assert_eq!(scene.play("b1b3 a6").published(1), format!("{ITALIAN} *"));

@@ -29,6 +29,11 @@ pub struct Step {
 }
 
 impl Step {
+    /// With the a-file and the h-file changed over.
+    pub fn mirrored(self) -> Self {
+        Self { from: self.from.flip_horizontal(), to: self.to.flip_horizontal(), ..self }
+    }
+
     fn from_uci(uci: UciMove) -> Option<Self> {
         Some(Self { from: uci.from()?, to: uci.to()?, promotion: uci.promotion() })
     }
