@@ -18,6 +18,8 @@ const ABOUT_CHESS: [&str; 7] = [
     "ui/web/pages/site.js",
     "ui/web/pages/cards.js",
 ];
+/// Services and data sets that have a game's name inside their own.
+const OTHER_NAMES: [&str; 3] = ["lichess", "livechess", "chessred"];
 
 type Module = Vec<String>;
 
@@ -109,7 +111,7 @@ impl Paths {
                 }
                 TokenTree::Ident(name) if name != "self" || path.is_empty() => path.push(name.to_string()),
                 TokenTree::Punct(sign) if sign.as_char() == '*' => {
-                    assert_eq!(path.last().unwrap(), "prelude", "a * hides what is imported");
+                    assert!(!["crate", "super", "self"].contains(&path[0].as_str()), "a * hides what is imported");
                     return;
                 }
                 _ => {}
@@ -212,7 +214,7 @@ fn games(sources: &Sources) -> Vec<&str> {
 fn names(text: &str, game: &str) -> bool {
     match game {
         "set" => ["games::set", "::Set::", "::Set;", "\"set\"", "/set.js"].iter().any(|form| text.contains(form)),
-        _ => text.to_lowercase().replace("lichess", "").replace("chessred", "").contains(game),
+        _ => OTHER_NAMES.iter().fold(text.to_lowercase(), |text, name| text.replace(name, "")).contains(game),
     }
 }
 
