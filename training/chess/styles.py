@@ -12,6 +12,8 @@ from .scene import Bands, Carving, Look
 
 # Most sets are plain Staunton ones, so each departure stays a minority. They are drawn independently.
 FOLK_SHARE, CARVED_SHARE, BANDED_SHARE, COLOURED_SHARE = 0.2, 0.14, 0.1, 0.15
+# Small folding boards come with pieces that are tall for their squares, so height alone must not name a king.
+TALL_SHARE, TALLER_BY = 0.25, (1.08, 1.25)
 # Any closer in lightness, and one crop cannot tell the sides apart.
 LEAST_CONTRAST = 0.2
 # In squares: how high bands reach. Heads mostly stay bare, so that the side is plain. Carving goes twice as high.
@@ -23,7 +25,7 @@ class FolkSet(TurnedSet):
 
     def __init__(self, rng: Generator) -> None:
         super().__init__(rng)
-        self.folk = rng.random() < 0.75
+        self.folk = rng.random() < 0.4
         self.stem = rng.choice(["beads", "discs", "cone", "vase"])
         self.swell = rng.uniform(0.1, 0.22)
         self.plain_heads = rng.random() < 0.6
@@ -47,7 +49,9 @@ class FolkSet(TurnedSet):
         neck, width = self.rng.uniform(0.6, 0.76), self.rng.uniform(0.2, 0.3)
         widest = neck + self.rng.uniform(0.03, 0.1)
         drop = [(0.8 * width, (neck + widest) / 2), (width, widest), (0.65 * width, (widest + 0.93) / 2), (0.05, 0.94)]
-        return lathe(self.body(neck, 1, 1) + drop + ball_profile(self.rng.uniform(0.03, 0.1), 0.97, 0.4), self.sides)
+        # As many rings as a king's at times, or the net learns to count them and takes ringed bishops for kings.
+        body = self.body(neck, 1, int(self.rng.integers(1, 3)))
+        return lathe(body + drop + ball_profile(self.rng.uniform(0.03, 0.1), 0.97, 0.4), self.sides)
 
     def rook(self) -> Mesh:
         if not self.plain_heads:
@@ -68,6 +72,11 @@ class FolkSet(TurnedSet):
 def folk_set(rng: Generator) -> list[Mesh]:
     maker = FolkSet(rng)
     return [shaded_by_overhangs(shape) for shape in sized(rng, [maker.piece(kind) for kind in range(6)])]
+
+
+def taller(mesh: Mesh, stretch: float) -> Mesh:
+    """Leaves the normals alone, as their lengths hold the shading under overhangs."""
+    return mesh * np.array([1, 1, stretch, 1, 1, 1], np.float32)
 
 
 def unusual_colours(rng: Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -91,6 +100,9 @@ def unusual_colours(rng: Generator) -> tuple[np.ndarray, np.ndarray]:
 def restyled(rng: Generator, look: Look) -> Look:
     if rng.random() < FOLK_SHARE:
         look = replace(look, meshes=folk_set(rng))
+    if rng.random() < TALL_SHARE:
+        stretch = rng.uniform(*TALLER_BY)
+        look = replace(look, meshes=[taller(mesh, stretch) for mesh in look.meshes])
     if rng.random() < COLOURED_SHARE:
         look = replace(look, colours=unusual_colours(rng))
     top = rng.uniform(*DECORATED_HEIGHTS)
