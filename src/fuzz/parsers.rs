@@ -136,7 +136,7 @@ mod tests {
             for sample in *samples {
                 parse(sample).unwrap_or_else(|refusal| panic!("{name}: {refusal:#}"));
             }
-            assert!(parse("\0").is_err(), "{name}");
+            assert!(parse("\0\n").is_err(), "{name}");
         }
         let names = Vec::from_iter(PARSERS.iter().map(|parser| parser.name)).join(" ");
         assert!(include_str!("../../Makefile").contains(&format!("PARSERS ?= {names}\n")));
