@@ -377,7 +377,7 @@ fn moves_are_typed_faster_than_they_are_answered(event: &mut Event) {
     event.browser.run("letThrough()");
     event.browser.shows(".refusal", &["Ke3 is not a legal move at 2..."]);
     event.browser.shows(".move.current .san", &["Nf3"]);
-    assert_eq!(event.browser.run("document.activeElement.value"), "Ke3 d4 ");
+    wait_until("the unsent moves", || event.browser.run("document.activeElement.value") == "Ke3 d4 ");
     event.publishes(2, 1, "e4 e5 Nf3 *");
 }
 
