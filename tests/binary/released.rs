@@ -43,10 +43,11 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
     }
 }
 
-/// That release showed the operator the moves that a result had cut off. They are now no part of the pairing's game.
-fn without_unpublished(mut state: Value) -> Value {
+/// That release showed the operator the moves that a result had cut off, and offered round 2's game to round 1.
+fn corrected(mut state: Value) -> Value {
     for card in state["cards"].as_array_mut().unwrap() {
         let Some(published) = card["published"].as_u64() else { continue };
+        card["may_adopt"] = json!(false);
         for list in ["moves", "sightings"] {
             card[list].as_array_mut().unwrap().truncate(published as usize);
         }
@@ -88,9 +89,7 @@ fn its_event_opens_with_the_same_games_and_json_and_goes_on() {
             for (name, new) in
                 [("state", public), ("operator", hall.operator("GET", &format!("state?round={round}"), "").1)]
             {
-                let old = without_unpublished(
-                    serde_json::from_str(&text(&format!("event/served/{name}-{round}.json"))).unwrap(),
-                );
+                let old = corrected(serde_json::from_str(&text(&format!("event/served/{name}-{round}.json"))).unwrap());
                 assert_keeps(&old, &serde_json::from_slice(&new).unwrap(), name);
             }
         }
