@@ -65,7 +65,7 @@ pub const PARSERS: &[Parser] = &[
         name: "pairings",
         samples: &[
             "Round;Board;White;Black;Result\n1.2;;\"Mü;ller\";Bo;+ -",
-            "[Round \"1.1\"][White \"A\"]\n[Black \"é\"]\n\n*",
+            "[Round \"1.1\"]\n[White \"A\"][Black \"é\"]\n\n*",
         ],
         parse: |text| {
             saved("pairings", text)?;
@@ -75,7 +75,7 @@ pub const PARSERS: &[Parser] = &[
     Parser {
         name: "order",
         samples: &[
-            r#"{"action":"move","board":1,"ply":2,"shown":["e2e4"],"text":"c5 Nf3"}"#,
+            r#"{"action":"move","board":1,"ply":2,"shown":["e2e4","e7e5"],"text":"c5 Nf3"}"#,
             r#"{"action":"result","board":1,"result":"0-1","plies":2}"#,
             r#"{"action":"split","board":1,"ply":2}"#,
         ],
