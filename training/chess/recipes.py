@@ -13,7 +13,7 @@ from .nets import PieceNet, SquareNet, WholePictureNet
 SIDES = torch.tensor([0] + [1] * 6 + [2] * 6 + [3])  # empty, white, black, covered
 SIDE_WEIGHT = 1.7
 KIN_BOARDS = 2
-TRUST_IN_NET = 0.4  # as in src/games/chess/photo/learnt.rs
+TRUST_IN_NET = 0.4  # as in src/games/chess/see/photo/learnt.rs
 
 
 class Classifier(Recipe):
