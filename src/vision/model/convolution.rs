@@ -1,31 +1,35 @@
 //! A convolution for Tract that reads its input where it lies. Tract's own first copies each pixel once for every tap,
-//! which costs nets as narrow as ours nearly as much as the arithmetic.
+//! which costs nets as narrow as ours nearly as much as the arithmetic. Ours keeps a pixel's channels together.
 
 use pulp::{Arch, Simd, WithSimd};
 use tract_onnx::tract_core::internal::*;
+use tract_onnx::tract_core::ops::binary::TypedBinOp;
 use tract_onnx::tract_core::ops::cnn::{Conv, KernelFormat};
+use tract_onnx::tract_core::ops::math::Max;
 use tract_onnx::tract_core::ops::nn::DataFormat;
 
-/// Output pixels that are summed together. With two vectors of channels each, they fill 12 of AVX2's 16 registers.
-const PIXELS: usize = 6;
+use super::sums::{Layer, PLACES, Shape};
+use super::{direct, winograd};
+
 /// Values in one of AVX2's vectors. Narrower vectors are left to Tract.
 const LEAST_LANES: usize = 8;
-/// With this many registers, as AVX-512 has, the sums for up to four vectors of channels fit in them.
-const MANY_REGISTERS: usize = 32;
 /// In bytes: that of the widest vector.
 const ALIGNMENT: usize = 64;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Method {
+    Direct,
+    Winograd,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Convolution {
-    /// Channels, height and width.
-    padded: [usize; 3],
+    method: Method,
+    shape: Shape,
+    /// Above the input, and to its left.
     padding: [usize; 2],
-    /// In the padded input: where each output pixel's first tap lies, and how far from there each other does.
-    pixels: Vec<usize>,
-    taps: Vec<usize>,
-    /// For each vector of output channels, its bias and then its weights for each tap.
+    /// As `Layer::weights` has them.
     weights: Arc<Tensor>,
-    output: TypedFact,
 }
 
 /// Asks how many values the processor's vectors hold.
@@ -48,162 +52,97 @@ pub fn speed_up(model: &mut TypedModel) -> TractResult<()> {
     model.prop_consts()?;
     for id in model.eval_order()? {
         let node = model.node(id);
-        if let Some(faster) = Convolution::instead_of(model, node, lanes) {
-            TypedModelPatch::replace_single_op(model, node, &node.inputs[..1], faster)?.apply(model)?;
-        }
+        let Some(mut faster) = Convolution::instead_of(model, node, lanes) else { continue };
+        let rectifier = rectifier_after(model, node);
+        faster.shape.is_rectified = rectifier.is_some();
+        // Between two convolutions, Tract finds that the moves undo each other.
+        let mut patch = TypedModelPatch::default();
+        let input = patch.tap_model(model, node.inputs[0])?;
+        let channels_last = patch.wire_node(format!("{}.before", node.name), AxisOp::Move(1, 3), &[input])?;
+        let convolved = patch.wire_node(&node.name, faster, &channels_last)?;
+        let output = patch.wire_node(format!("{}.after", node.name), AxisOp::Move(3, 1), &convolved)?;
+        patch.shunt_outside(model, rectifier.unwrap_or(id).into(), output[0])?;
+        patch.apply(model)?;
     }
     model.compact()
 }
 
-/// Lays out the weights as `Convolution::weights` has them.
-fn interleaved(weights: &Tensor, bias: &Tensor, lanes: usize) -> TractResult<Tensor> {
-    let channels = weights.shape()[0];
-    let taps = weights.len() / channels;
-    let mut packed = Tensor::zero_aligned::<f32>(&[channels.div_ceil(lanes), 1 + taps, lanes], ALIGNMENT)?;
-    let bias = bias.broadcast_to_shape(&[channels])?;
-    let mut view = packed.try_as_plain_ram_mut()?;
-    let rows = weights.try_as_plain_ram()?.as_slice::<f32>()?.chunks_exact(taps);
-    for (channel, (row, bias)) in rows.zip(bias.try_as_plain_ram()?.as_slice()?).enumerate() {
-        let places = view.as_slice_mut::<f32>()?[channel / lanes * (1 + taps) * lanes + channel % lanes..].iter_mut();
-        for (place, weight) in places.step_by(lanes).zip(std::iter::once(bias).chain(row)) {
-            *place = *weight;
-        }
-    }
-    Ok(packed)
+/// The ReLU that alone takes a node's output, if there is one.
+fn rectifier_after(model: &TypedModel, node: &TypedNode) -> Option<usize> {
+    let next = model.single_succ(node.id).ok()??;
+    let is_zero = |fact: &&TypedFact| fact.uniform.as_ref().is_some_and(|value| value.is_all_zero().unwrap_or(false));
+    let is_rectifier = next.op_as::<TypedBinOp>()?.0.is::<Max>()
+        && model.node_input_facts(next.id).ok()?.iter().any(is_zero)
+        && next.outputs[0].fact.shape == node.outputs[0].fact.shape;
+    (is_rectifier && !model.outputs.contains(&node.id.into())).then_some(next.id)
 }
 
 impl Convolution {
     fn instead_of(model: &TypedModel, node: &TypedNode, lanes: usize) -> Option<Self> {
         let Conv { pool_spec: spec, kernel_fmt, group, .. } = node.op_as::<Conv>()?;
         let [input, weights, bias] = model.node_input_facts(node.id).ok()?[..] else { return None };
-        let &[1, channels, height, width] = input.shape.as_concrete()? else { return None };
-        let is_plain = (spec.data_format, *kernel_fmt, *group) == (DataFormat::NCHW, KernelFormat::OIHW, 1);
-        if !is_plain {
-            return None;
-        }
+        let &[1, inputs, height, width] = input.shape.as_concrete()? else { return None };
         let [down, across] = &spec.computed_padding(&[height, width])[..] else { return None };
-        let height = down.pad_before + height + down.pad_after;
-        let width = across.pad_before + width + across.pad_after;
-        let places = |rows: usize, columns: usize, steps: &[usize]| {
-            let place = |index| index / columns * steps[0] * width + index % columns * steps[1];
-            Vec::from_iter((0..rows * columns).map(place))
-        };
-        let window = places(spec.kernel_shape[0], spec.kernel_shape[1], &spec.dilations());
-        let taps = (0..channels).flat_map(|channel| window.iter().map(move |tap| channel * height * width + tap));
-        let pixels = places(down.convoluted, across.convoluted, &spec.strides());
-        if pixels.len() < PIXELS {
+        let is_plain = (spec.data_format, *kernel_fmt, *group) == (DataFormat::NCHW, KernelFormat::OIHW, 1)
+            && spec.dilations()[..] == [1, 1];
+        if !is_plain || down.convoluted * across.convoluted < PLACES {
             return None;
         }
-        Some(Self {
-            padded: [channels, height, width],
-            padding: [down.pad_before, across.pad_before],
-            pixels,
-            taps: taps.collect(),
-            weights: interleaved(weights.konst.as_ref()?, bias.konst.as_ref()?, lanes).ok()?.into(),
-            output: node.outputs[0].fact.clone(),
-        })
+        let mut shape = Shape {
+            padded: [down.pad_before + height + down.pad_after, across.pad_before + width + across.pad_after],
+            inputs,
+            taps: spec.kernel_shape[..].try_into().ok()?,
+            strides: spec.strides()[..].try_into().ok()?,
+            size: [down.convoluted, across.convoluted],
+            outputs: spec.output_channels,
+            is_rectified: false,
+        };
+        let method = if winograd::suits(&shape, lanes) { Method::Winograd } else { Method::Direct };
+        if method == Method::Winograd {
+            shape.padded = winograd::padded(&shape);
+        }
+        let weights = method.laid_out(&shape, weights.konst.as_ref()?, bias.konst.as_ref()?, lanes).ok()?;
+        Some(Self { method, shape, padding: [down.pad_before, across.pad_before], weights: weights.into() })
     }
 
     fn pad<'a>(&self, input: &'a Tensor) -> TractResult<Cow<'a, [f32]>> {
-        let [channels, height, width] = self.padded;
+        let Shape { padded: [height, width], inputs, .. } = self.shape;
         let [top, left] = self.padding;
         let values = input.try_as_plain_ram()?.as_slice()?;
-        let rows = input.shape()[2];
-        let columns = input.shape()[3];
-        if (rows, columns) == (height, width) {
+        if input.shape()[1..3] == [height, width] {
             return Ok(values.into());
         }
-        let mut padded = Vec::with_capacity(channels * height * width);
-        for (channel, picture) in values.chunks_exact(rows * columns).enumerate() {
-            for (row, values) in picture.chunks_exact(columns).enumerate() {
-                padded.resize((channel * height + top + row) * width + left, 0.0);
-                padded.extend_from_slice(values);
-            }
+        let mut padded = Vec::with_capacity(height * width * inputs);
+        for (row, values) in values.chunks_exact(input.shape()[2] * inputs).enumerate() {
+            padded.resize(((top + row) * width + left) * inputs, 0.0);
+            padded.extend_from_slice(values);
         }
-        padded.resize(channels * height * width, 0.0);
+        padded.resize(height * width * inputs, 0.0);
         Ok(padded.into())
     }
 }
 
-/// Its methods must be inlined to be compiled for the processor's vectors.
-struct Run<'a> {
-    shape: &'a Convolution,
-    weights: &'a [f32],
-    input: &'a [f32],
-    output: &'a mut [f32],
-    /// Vectors of channels that have been worked out.
-    done: usize,
-}
-
-impl WithSimd for Run<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(mut self, simd: S) {
-        if S::REGISTER_COUNT >= MANY_REGISTERS {
-            self.channels::<S, 4>(simd);
-            self.channels::<S, 3>(simd);
-        }
-        self.channels::<S, 2>(simd);
-        self.channels::<S, 1>(simd);
-    }
-}
-
-impl Run<'_> {
-    /// Works out `N` vectors of channels at a time, until fewer are left.
-    #[inline(always)]
-    fn channels<S: Simd, const N: usize>(&mut self, simd: S) {
-        let count = self.shape.pixels.len();
-        let length = 1 + self.shape.taps.len();
-        let lanes = S::F32_LANES;
-        for weights in S::as_simd_f32s(self.weights).0[self.done * length..].chunks_exact(N * length) {
-            let weights: [_; N] = std::array::from_fn(|vector| &weights[vector * length..][..length]);
-            // The last run of pixels overlaps the one before, rather than be short.
-            for start in (0..count).step_by(PIXELS).map(|start| start.min(count - PIXELS)) {
-                let sums = self.sums(simd, weights, &self.shape.pixels[start..][..PIXELS]);
-                let sums: &[f32] = bytemuck::cast_slice(sums.as_flattened());
-                let planes = self.output[self.done * lanes * count..].chunks_exact_mut(count);
-                for (channel, plane) in (0..N * lanes).zip(planes) {
-                    for (pixel, value) in plane[start..][..PIXELS].iter_mut().enumerate() {
-                        *value = sums[pixel * N * lanes + channel];
-                    }
-                }
-            }
-            self.done += N;
-        }
-    }
-
-    /// Slices of equal lengths let the compiler check bounds only once for each tap.
-    #[inline(always)]
-    fn sums<S: Simd, const N: usize>(
-        &self,
-        simd: S,
-        weights: [&[S::f32s]; N],
-        pixels: &[usize],
-    ) -> [[S::f32s; N]; PIXELS] {
-        let taps = &self.shape.taps[..];
-        let reach = self.input.len() - pixels[PIXELS - 1];
-        let mut windows = [self.input; PIXELS];
-        let mut rows = weights;
-        let mut sums = [[weights[0][0]; N]; PIXELS];
-        for pixel in 0..PIXELS {
-            windows[pixel] = &self.input[pixels[pixel]..][..reach];
-            for vector in 0..N {
-                sums[pixel][vector] = weights[vector][0];
-                rows[vector] = &weights[vector][1..][..taps.len()];
-            }
-        }
-        for (index, &tap) in taps.iter().enumerate() {
-            let weights: [S::f32s; N] = std::array::from_fn(|vector| rows[vector][index]);
-            for (sums, window) in sums.iter_mut().zip(&windows) {
-                let value = simd.splat_f32s(window[tap]);
-                for (sum, weight) in sums.iter_mut().zip(&weights) {
-                    *sum = simd.mul_add_f32s(*weight, value, *sum);
+impl Method {
+    /// As `Layer::weights` has them.
+    fn laid_out(self, shape: &Shape, weights: &Tensor, bias: &Tensor, lanes: usize) -> TractResult<Tensor> {
+        let given_taps = shape.taps[0] * shape.taps[1];
+        let taps = if self == Self::Winograd { winograd::POINTS } else { given_taps };
+        let length = 1 + taps * shape.inputs;
+        let mut packed = Tensor::zero_aligned::<f32>(&[shape.outputs.div_ceil(lanes), length, lanes], ALIGNMENT)?;
+        let bias = bias.broadcast_to_shape(&[shape.outputs])?;
+        let mut view = packed.try_as_plain_ram_mut()?;
+        let filters = weights.try_as_plain_ram()?.as_slice::<f32>()?.chunks_exact(given_taps * shape.inputs);
+        for (output, (filter, bias)) in filters.zip(bias.try_as_plain_ram()?.as_slice()?).enumerate() {
+            let places = &mut view.as_slice_mut::<f32>()?[output / lanes * length * lanes + output % lanes..];
+            places[0] = *bias;
+            for (input, given) in filter.chunks_exact(given_taps).enumerate() {
+                let kernel = if self == Self::Winograd { &winograd::kernel(given) } else { given };
+                for (tap, weight) in kernel.iter().enumerate() {
+                    places[(1 + tap * shape.inputs + input) * lanes] = *weight;
                 }
             }
         }
-        // Returned as they are, they would be stored to memory after every tap.
-        std::array::from_fn(|pixel| std::array::from_fn(|vector| sums[pixel][vector]))
+        Ok(packed)
     }
 }
 
@@ -219,18 +158,26 @@ impl EvalOp for Convolution {
     op_out_of_plan!();
 
     fn eval(&self, _: &EvalContext, inputs: TVec<TValue>) -> TractResult<TVec<TValue>> {
-        let mut output = Tensor::zero::<f32>(self.output.shape.as_concrete().context("no fixed shape")?)?;
-        let input = &self.pad(&inputs[0])?;
-        let weights = self.weights.try_as_plain_ram()?.as_slice()?;
+        // SAFETY: both methods write every value, and read none.
+        let mut output = unsafe { Tensor::uninitialized::<f32>(&self.shape.of_output())? };
         let mut view = output.try_as_plain_ram_mut()?;
-        Arch::new().dispatch(Run { shape: self, weights, input, output: view.as_slice_mut()?, done: 0 });
+        let layer = Layer {
+            shape: &self.shape,
+            weights: self.weights.try_as_plain_ram()?.as_slice()?,
+            input: &self.pad(&inputs[0])?,
+            output: view.as_slice_mut()?,
+        };
+        match self.method {
+            Method::Direct => Arch::new().dispatch(direct::Run(layer)),
+            Method::Winograd => Arch::new().dispatch(winograd::Run(layer)),
+        }
         Ok(tvec!(output.into()))
     }
 }
 
 impl TypedOp for Convolution {
     fn output_facts(&self, _: &[&TypedFact]) -> TractResult<TVec<TypedFact>> {
-        Ok(tvec!(self.output.clone()))
+        Ok(tvec!(f32::fact(self.shape.of_output())))
     }
 
     as_op!();
@@ -245,12 +192,14 @@ mod tests {
     #[test]
     fn any_convolution_gives_what_tract_gives() -> TractResult<()> {
         let mut random = fastrand::Rng::with_seed(2);
-        let mut replaced = 0;
-        for _ in 0..150 {
+        let mut replaced = Vec::new();
+        for round in 0..150 {
             let mut pair = |range: std::ops::Range<usize>| tvec!(random.usize(range.clone()), random.usize(range));
-            let (size, taps, strides, dilations) = (pair(9..20), pair(1..5), pair(1..4), pair(1..3));
-            let (padding, inputs, outputs) =
-                (PaddingSpec::Explicit(pair(0..3), pair(0..3)), random.usize(1..9), random.usize(1..150));
+            let (size, padding) = (pair(9..20), PaddingSpec::Explicit(pair(0..3), pair(0..3)));
+            let (taps, strides, inputs, outputs) = match round % 3 {
+                0 => (tvec!(3, 3), tvec!(1, 1), 16 * random.usize(1..3), 16 * random.usize(1..6)),
+                _ => (pair(1..5), pair(1..4), random.usize(1..9), random.usize(1..150)),
+            };
             let mut filled = |shape: &[usize]| {
                 Tensor::from_shape(
                     shape,
@@ -263,16 +212,23 @@ mod tests {
                 model.add_const("weights", filled(&[outputs, inputs, taps[0], taps[1]])?)?,
                 model.add_const("bias", filled(&[outputs])?)?,
             ];
-            let spec = PoolSpec::new(DataFormat::NCHW, taps, padding, Some(dilations), Some(strides), inputs, outputs);
-            let output = model.wire_node("convolution", Conv::new(spec, KernelFormat::OIHW, 1, None), &wires)?;
+            let spec = PoolSpec::new(DataFormat::NCHW, taps, padding, None, Some(strides), inputs, outputs);
+            let mut output = model.wire_node("convolution", Conv::new(spec, KernelFormat::OIHW, 1, None), &wires)?;
+            if let Some(floor) = [None, Some(0.0f32), Some(0.5), Some(0.0)][round % 4] {
+                let floor = model.add_const("floor", tensor4(&[[[[floor]]]]))?;
+                output = model.wire_node("rectifier", tract_onnx::tract_core::ops::math::max(), &[output[0], floor])?;
+            }
             model.select_output_outlets(&output)?;
             let mut ours = model.clone();
             speed_up(&mut ours)?;
-            replaced += ours.nodes().iter().filter(|node| node.op_is::<Convolution>()).count();
+            replaced.extend(ours.nodes().iter().filter_map(|node| Some(node.op_as::<Convolution>()?.method)));
             let run = |model: TypedModel| model.into_runnable()?.run(tvec!(picture.clone().into()));
             run(ours)?[0].close_enough(&run(model)?[0], Approximation::Approximate)?;
         }
-        assert_eq!(replaced > 100, Arch::new().dispatch(Lanes) >= LEAST_LANES);
+        for method in [Method::Direct, Method::Winograd] {
+            let count = replaced.iter().filter(|&&used| used == method).count();
+            assert_eq!(count > 30, Arch::new().dispatch(Lanes) >= LEAST_LANES);
+        }
         Ok(())
     }
 }
