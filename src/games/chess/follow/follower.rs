@@ -1,13 +1,13 @@
-//! Decides which game is on the board: it begins games, takes them up again, and replaces one that is lost.
+//! Decides which game is on the board, and hands it the readings. `begin.rs` and `replace.rs` change games.
 
-use shakmaty::{Bitboard, Board, Color, Rank, Square};
+use shakmaty::{Bitboard, Board, Color, Square};
 
 use super::board_state::{BoardState, Observation};
 use super::event::Event;
 use super::evidence::FIRM_CONTRADICTION;
 use super::followed::FollowedGame;
 use super::gaps::GAP_SECONDS;
-use super::join::{Candidate, LOST_MISMATCH};
+use super::join::Candidate;
 use super::line::Line;
 use super::setup;
 use crate::games::chess::rules::{GameRecord, Position};
@@ -16,26 +16,15 @@ use crate::games::chess::see::learn::Learner;
 use crate::games::chess::see::photo::{CellReading, Posterior};
 use crate::games::chess::see::read::{self, Reading};
 
-/// The freshness of all cells when a game begins: enough to find moves made before we looked, and too little for a
-/// few misread squares to pass for one.
-const FIRST_FRESHNESS: f32 = 0.6;
 /// In nats. A reading that changes no cost by more than this cannot suggest a move, so no search is spent on it.
 const NOTABLE_COST: f32 = 1.0;
 /// Seconds of calm before a square is marked as doubtful. Sooner, and the squares of every move would flash.
 const CALM_BEFORE_DOUBT: f64 = 1.0;
 /// Seconds of calm before the board is read whole. That is slow, so it is not spent on a hand's pause.
-const CALM_BEFORE_WHOLE_READ: f64 = 0.5;
+pub(super) const CALM_BEFORE_WHOLE_READ: f64 = 0.5;
 /// Seconds of calm before a position read from the picture begins a game with no move played in it. Sooner, and a
 /// board that is being rearranged would begin one.
 const CALM_BEFORE_JOINING: f64 = 2.0;
-/// Plies played from such a position that prove it a game, after a gap and without one. Pieces that are put back or
-/// tidied in plain view often make a legal move or two.
-const PROVING_PLIES_AFTER_GAP: usize = 2;
-const PROVING_PLIES: usize = 4;
-/// Squares that may still disagree with it then: one misread, but not a move's two.
-const PROVEN_MISMATCH: f32 = 1.5;
-/// A game that needs more unseen plies than this after a gap is lost: their order would be a guess.
-const MOST_PLIES_GUESSED: usize = 6;
 
 pub struct Follower {
     pub(super) state: BoardState,
@@ -89,14 +78,14 @@ impl Awaited {
     }
 
     /// The game that is expected to be played next.
-    fn line(&self) -> Line {
+    pub fn line(&self) -> Line {
         match self {
             Self::New(line) | Self::Resumed(line) | Self::Edited { line, .. } => line.clone(),
             Self::Finished(_) => Line::default(),
         }
     }
 
-    fn goes_on(&self) -> bool {
+    pub fn goes_on(&self) -> bool {
         matches!(self, Self::Resumed(_) | Self::Edited { .. })
     }
 }
@@ -305,129 +294,12 @@ impl Follower {
         events
     }
 
-    /// Begins a game if the pieces stand as they should for one.
-    pub(super) fn look_for_a_game(&mut self, events: &mut Vec<Event>) {
-        let mirrored = self.orientation().or(self.last_orientation).is_some_and(|orientation| orientation.mirrored);
-        let evidence = &self.state.evidence;
-        let start = setup::fit(evidence, &Board::new(), mirrored);
-        if let Some(game) = &self.game {
-            if setup::is_set_up_again(&start, game, &self.state) {
-                self.discount_tidying(events);
-                self.begin(Line::default(), &start.orientations, events);
-            }
-            return;
-        }
-        if let Awaited::Finished(line) = &self.awaited {
-            let last = setup::fit(evidence, line.board(), mirrored);
-            if last.misplaced <= setup::allowance(line.board(), true) && last.misplaced < start.misplaced {
-                return self.take_up_finished(line.clone(), &last.orientations);
-            }
-        }
-        let line = self.awaited.line();
-        let awaited = setup::fit(evidence, line.board(), mirrored);
-        let is_near = awaited.misplaced <= setup::allowance(line.board(), self.awaited.goes_on());
-        if is_near && awaited.misplaced < start.misplaced + setup::AWAITED_LEAD {
-            match &self.awaited {
-                Awaited::New(_) | Awaited::Finished(_) => self.begin(line, &awaited.orientations, events),
-                Awaited::Resumed(_) => self.take_up(FollowedGame::new(line, &awaited.orientations), events),
-                Awaited::Edited { overruled, .. } => {
-                    self.take_up_edited(line, overruled.clone(), &awaited.orientations, events);
-                }
-            }
-        } else if start.misplaced <= setup::MOST_MISPLACED_AT_START {
-            self.begin(Line::default(), &start.orientations, events);
-        }
-    }
-
-    /// Logs a new game, and follows it.
-    pub(super) fn begin(&mut self, line: Line, orientations: &[(f32, Orientation)], events: &mut Vec<Event>) {
-        let game = FollowedGame::new(line, orientations);
-        // The players keep their seats, so White at the other end means that they have swapped colours.
-        let is_turned = |last: Orientation| last.square(game.orientation.cell(Square::E1)).rank() == Rank::Eighth;
-        events.push(Event::Game {
-            fen: game.announced.position().to_string(),
-            colours_swapped: self.orientation().or(self.last_orientation).is_some_and(is_turned),
-            from_picture: false,
-            doubtful: Vec::new(),
-            picture: None,
-            corners: None,
-        });
-        self.take_up(game, events);
-        self.set_up_check = SetUpCheck::Due;
-    }
-
-    /// Follows a game that is in the log, and looks for moves that were made before we saw it.
-    pub(super) fn take_up(&mut self, mut game: FollowedGame, events: &mut Vec<Event>) {
-        let promoted = game.reopen_last_moves(&self.state.evidence);
-        game.learn_position(&mut self.state, !promoted);
-        if !self.state.is_photo {
-            self.state.gaps.note_unknown(self.state.at);
-        }
-        self.state.evidence.set_freshness(FIRST_FRESHNESS);
-        // The squares of the last move count as if it had just been seen, so that the rest of a castling can follow.
-        for square in game.announced.last().into_iter().flat_map(|ply| [ply.step.from, ply.step.to]) {
-            self.state.evidence.refresh(game.orientation.cell(square));
-        }
-        game.beam.search(&self.state.evidence);
-        self.follow(game, events);
-    }
-
-    /// The person has overruled what the camera made of the board, so that must not come back as moves. But what had
-    /// not been announced yet is news, if it makes legal moves: play may have gone on before the edit arrived.
-    fn take_up_edited(
-        &mut self,
-        line: Line,
-        overruled: Option<Board>,
-        orientations: &[(f32, Orientation)],
-        events: &mut Vec<Event>,
-    ) {
-        let mut game = FollowedGame::new(line, orientations);
-        let edited = game.announced.board();
-        // If a game was followed, the set is known, and a square that disagrees has not been put right yet.
-        let unrestored =
-            if overruled.is_some() { self.contradicted(edited, game.orientation) } else { Bitboard::EMPTY };
-        let overruled = overruled.unwrap_or_else(|| edited.clone());
-        game.learn_position(&mut self.state, !unrestored);
-
-        let unannounced = self.contradicted(&overruled, game.orientation);
-        self.state.evidence.set_freshness(0.0);
-        let mut with_news = self.state.evidence.clone();
-        for square in unannounced {
-            with_news.refresh(game.orientation.cell(square));
-        }
-        let mut beam = game.beam.clone();
-        beam.search(&with_news);
-        let leader = beam.leader();
-        let new_plies = leader.line.plies_beyond(&game.announced);
-        let is_play = new_plies > 0 && leader.line.begins_with(&game.announced) && leader.line.ends_legally(new_plies);
-        if is_play && !setup::leaves_unexplained(&with_news, leader) {
-            game.beam = beam;
-            self.state.evidence = with_news;
-        }
-        self.follow(game, events);
-    }
-
-    /// Follows a game that has its result, as if the kings had just shown it.
-    pub(super) fn take_up_finished(&mut self, line: Line, orientations: &[(f32, Orientation)]) {
-        let mut game = FollowedGame::new(line, orientations);
-        game.over = true;
-        self.game = Some(game);
-        self.candidate = None;
-        self.after_gap = false;
-    }
-
-    fn follow(&mut self, game: FollowedGame, events: &mut Vec<Event>) {
-        events.push(self.state.evidence_event(game.orientation, 0..64));
-        self.game = Some(game);
-        self.candidate = None;
-    }
-
     pub(super) fn contradicted(&self, board: &Board, orientation: Orientation) -> Bitboard {
         let contradiction = |square: Square| self.state.evidence.contradiction(board, orientation, square);
         Square::ALL.into_iter().filter(|&square| contradiction(square) > FIRM_CONTRADICTION).collect()
     }
 
-    fn discount_tidying(&mut self, events: &mut Vec<Event>) {
+    pub(super) fn discount_tidying(&mut self, events: &mut Vec<Event>) {
         if let Some(game) = &mut self.game {
             game.discount_tidying(&self.state, events);
         }
@@ -448,56 +320,5 @@ impl Follower {
             self.state.evidence.age_by_a_move();
             game.learn_from_play(&mut self.state);
         }
-    }
-
-    fn is_lost(&self) -> bool {
-        let Some(game) = &self.game else { return true };
-        game.mismatch(&self.state.evidence) >= LOST_MISMATCH || self.guesses_too_much()
-    }
-
-    fn guesses_too_much(&self) -> bool {
-        let Some(game) = self.game.as_ref().filter(|_| self.after_gap) else { return false };
-        let guess = game.beam.leader();
-        let unseen_plies = guess.line.plies_beyond(&game.announced);
-        // Between two photos, several illegal moves may really have been played, and nothing else would show them.
-        let is_forced =
-            !guess.line.ends_legally(unseen_plies) || setup::leaves_unexplained(&self.state.evidence, guess);
-        unseen_plies > MOST_PLIES_GUESSED || unseen_plies > 1 && is_forced && !self.state.is_photo
-    }
-
-    /// Follows the candidate, and drops it or puts it in place of the game.
-    /// With no move played in it, it must stand for `calm_needed` seconds.
-    fn review_candidate(&mut self, calm_needed: f64, events: &mut Vec<Event>) {
-        if !self.is_lost() {
-            self.after_gap &= self.state.obscured_cells.any() || self.state.calm_for() < CALM_BEFORE_WHOLE_READ;
-            self.candidate = None;
-        }
-        let Some(mut candidate) = self.candidate.take() else { return };
-        candidate.game.review(&self.state, &mut candidate.events);
-        let plies = candidate.game.announced.plies();
-        let is_legal = candidate.game.announced.ends_legally(plies);
-        let mismatch = candidate.game.mismatch(&self.state.evidence);
-        if self.changed_since_whole_read && (!is_legal || mismatch >= LOST_MISMATCH) {
-            return;
-        }
-        let nothing_to_lose = self.game.as_ref().map_or(!self.awaited.goes_on(), |game| game.announced.plies() == 0);
-        let has_stood = candidate.is_believable && self.state.calm_for() >= calm_needed;
-        let needs_no_moves = self.after_gap && !self.insists && (nothing_to_lose || has_stood);
-        let proving_plies = if self.after_gap { PROVING_PLIES_AFTER_GAP } else { PROVING_PLIES };
-        let is_proven = plies >= proving_plies && mismatch < PROVEN_MISMATCH;
-        if is_legal && (needs_no_moves || is_proven) {
-            self.adopt(candidate, events);
-        } else {
-            self.candidate = Some(candidate);
-        }
-    }
-
-    fn adopt(&mut self, Candidate { mut game, events: held_back, .. }: Candidate, events: &mut Vec<Event>) {
-        self.discount_tidying(events);
-        events.extend(held_back);
-        self.insists = false;
-        game.learn_position(&mut self.state, !game.doubtful_start());
-        self.state.evidence.set_freshness(0.0);
-        self.follow(game, events);
     }
 }
