@@ -37,6 +37,13 @@ pub fn names(text: &str) -> Result<Vec<String>> {
     text.split([',', ';']).filter(|part| !part.trim().is_empty()).map(name).collect()
 }
 
+/// As `names`, for a game that takes from one player to `most`.
+pub fn players(text: &str, most: usize) -> Result<Vec<String>> {
+    let names = names(text)?;
+    ensure!((1..=most).contains(&names.len()), "name from 1 to {most} players, with commas between");
+    Ok(names)
+}
+
 pub fn name(text: &str) -> Result<String> {
     let name = text.replace(char::is_control, " ").trim().to_string();
     ensure!((1..=LONGEST_NAME).contains(&name.chars().count()), "a name must have from 1 to {LONGEST_NAME} characters");

@@ -6,9 +6,12 @@ use anyhow::{Context, Result};
 use glam::USizeVec2;
 use gstreamer as gst;
 use gstreamer_video::video_frame::Readable;
-use gstreamer_video::{VideoConverter, VideoFormat, VideoFrame, VideoFrameExt, VideoFrameRef, VideoInfo};
+use gstreamer_video::{
+    VideoColorRange, VideoConverter, VideoFormat, VideoFrame, VideoFrameExt, VideoFrameRef, VideoInfo,
+};
 use parking_lot::Mutex;
 
+use crate::vision::planes::{Plane, Yuv, yuv_to_bgr};
 use crate::vision::{Image, Picture, Planes};
 
 /// Makes images of frames that share one format.
@@ -42,6 +45,12 @@ impl Format {
 }
 
 impl Decoded {
+    fn plane(&self, index: u32) -> Option<Plane<'_>> {
+        let bytes = self.0.plane_data(index).ok()?;
+        let size = USizeVec2::new(self.0.comp_width(index) as usize, self.0.comp_height(index) as usize);
+        Some(Plane { bytes, size, stride: self.0.plane_stride()[index as usize] as usize })
+    }
+
     fn converted(&self) -> Result<Picture> {
         let Self(frame, format) = self;
         let mut buffer = gst::Buffer::with_size(format.wanted.size())?;
@@ -56,8 +65,16 @@ impl Planes for Decoded {
         USizeVec2::new(self.0.width() as usize, self.0.height() as usize)
     }
 
-    fn luma(&self) -> (&[u8], usize) {
-        (self.0.plane_data(0).expect("every format has a first plane"), self.0.plane_stride()[0] as usize)
+    fn luma(&self) -> Plane<'_> {
+        self.plane(0).expect("every format has a first plane")
+    }
+
+    fn yuv(&self) -> Option<Yuv<'_>> {
+        let colorimetry = self.1.given.colorimetry();
+        let (red, blue) = colorimetry.matrix().kr_kb().ok()?;
+        let to_bgr = yuv_to_bgr(red as f32, blue as f32, colorimetry.range() == VideoColorRange::Range0_255);
+        let planes = [self.plane(0)?, self.plane(1)?, self.plane(2)?];
+        (planes[1].stride == planes[2].stride).then_some(Yuv { planes, to_bgr })
     }
 
     fn to_picture(&self) -> Picture {

@@ -14,12 +14,14 @@ use url::Url;
 use super::feed::{Feed, STALL};
 use super::mjpeg;
 use super::planes::Format;
-use crate::vision::Image;
+use crate::vision::{Image, jpeg};
 
 /// What decoders usually give passes through untouched.
 const TO_PICTURES: &str = "videoconvert ! videoflip video-direction=auto ! videoconvert \
     ! video/x-raw,format={I420,NV12,Y42B,Y444,BGRx} ! appsink name=pictures sync=false max-buffers=1";
-const DECODER: &str = "uridecodebin name=decoder caps=\"video/x-raw(ANY)\" expose-all-streams=false";
+const URI_DECODER: &str = "uridecodebin caps=\"video/x-raw(ANY)\" expose-all-streams=false";
+/// One that a user's own pipeline will not have.
+const DECODER_NAME: &str = "kibitz-decoder";
 /// In pixels. One thread decodes pictures up to this size in far less than a frame's time.
 const MODEST_SIDE: i32 = 1280;
 /// Seconds between frames that have no time of their own.
@@ -84,14 +86,15 @@ impl Video {
     }
 
     pub fn camera(source: &gst::Element, format: &gst::Caps, name: String) -> Result<Self> {
-        let pipeline = launch("decodebin name=decoder", &name)?;
+        let pipeline = launch("decodebin", &name)?;
         pipeline.add(source)?;
-        source.link_filtered(&pipeline.by_name("decoder").context("the pipeline has no decoder")?, format)?;
+        source.link_filtered(&decoder_of(&pipeline)?, format)?;
         Self::start(pipeline, name, Kind::Camera)
     }
 
     fn start(pipeline: gst::Pipeline, name: String, kind: Kind) -> Result<Self> {
         let sink = pipeline.by_name("pictures").and_downcast::<AppSink>().context("the pipeline has no sink")?;
+        mjpeg::leave_compressed(&decoder_of(&pipeline)?, sink.upcast_ref());
         pipeline.connect_deep_element_added(|_, _, element| {
             // Otherwise an MJPEG camera shows nothing while the decoder waits for further streams.
             if element.factory().is_some_and(|factory| factory.name() == "multipartdemux") {
@@ -131,19 +134,28 @@ impl Video {
         Unreadable { name: self.name.clone(), cause, remedy, error: None }
     }
 
-    fn take(&mut self, sample: &gst::Sample) -> Result<(Image, f64)> {
-        let (buffer, caps) = sample.buffer_owned().zip(sample.caps_owned()).context("an empty frame")?;
+    /// None for a damaged JPEG, which cheap cameras send now and then.
+    fn image(&mut self, buffer: gst::Buffer, caps: gst::Caps) -> Result<Option<Image>> {
+        if caps.structure(0).is_some_and(|format| format.has_name(mjpeg::JPEG)) {
+            return Ok(jpeg::image(buffer.map_readable()?.to_vec()).ok());
+        }
         let format = self.format.take().filter(|format| format.caps == caps).map_or_else(|| Format::new(caps), Ok)?;
+        // A camera has few buffers, and cannot be opened again while a frame that is still shown holds one.
+        let buffer = if self.kind == Kind::Camera { buffer.copy_deep()? } else { buffer };
+        self.format.insert(format).image(buffer).map(Some)
+    }
+
+    fn take(&mut self, sample: &gst::Sample) -> Result<Option<(Image, f64)>> {
+        let (buffer, caps) = sample.buffer_owned().zip(sample.caps_owned()).context("an empty frame")?;
+        let time = buffer.pts().map(ClockTime::seconds_f64);
+        let Some(image) = self.image(buffer, caps)? else { return Ok(None) };
         if self.first_time.is_none() && self.kind == Kind::Stream {
             // Over HTTP, only a file has an end.
             self.live |= self.duration().is_none();
         }
-        let time = buffer.pts().map(ClockTime::seconds_f64);
         let first = *self.first_time.get_or_insert(time.unwrap_or(0.0));
         self.at = time.map_or(self.at + USUAL_FRAME_TIME, |time| (time - first).max(self.at));
-        // A camera has few buffers, and cannot be opened again while a frame that is still shown holds one.
-        let buffer = if self.kind == Kind::Camera { buffer.copy_deep()? } else { buffer };
-        Ok((self.format.insert(format).image(buffer)?, self.at))
+        Ok(Some((image, self.at)))
     }
 
     fn end(&self) -> Result<()> {
@@ -159,17 +171,23 @@ impl Video {
     }
 }
 
+/// The head must end in a decoder.
 fn launch(head: &str, name: &str) -> Result<gst::Pipeline> {
     gst::init()?;
     mjpeg::register();
-    let pipeline = gst::parse::launch_full(&format!("{head} ! {TO_PICTURES}"), None, gst::ParseFlags::FATAL_ERRORS)
+    let description = format!("{head} name={DECODER_NAME} ! {TO_PICTURES}");
+    let pipeline = gst::parse::launch_full(&description, None, gst::ParseFlags::FATAL_ERRORS)
         .map_err(|error| anyhow!("cannot set up {name} ({error}): check it, and GStreamer's plugins"))?;
     pipeline.downcast().ok().context("not a pipeline")
 }
 
+fn decoder_of(pipeline: &gst::Pipeline) -> Result<gst::Element> {
+    pipeline.by_name(DECODER_NAME).context("the pipeline has no decoder")
+}
+
 fn decoding(url: &Url, name: &str, set_up: impl Fn(&gst::Element) + Send + Sync + 'static) -> Result<gst::Pipeline> {
-    let pipeline = launch(DECODER, name)?;
-    let decoder = pipeline.by_name("decoder").context("the pipeline has no decoder")?;
+    let pipeline = launch(URI_DECODER, name)?;
+    let decoder = decoder_of(&pipeline)?;
     decoder.set_property("uri", url.as_str());
     decoder.connect("source-setup", false, move |values| {
         set_up(&values[1].get().ok()?);
@@ -199,7 +217,11 @@ impl Feed for Video {
         let asked = Instant::now();
         loop {
             if let Some(sample) = self.sink.try_pull_sample(ClockTime::from_mseconds(100)) {
-                return self.take(&sample).map(Some);
+                if let Some(next) = self.take(&sample)? {
+                    return Ok(Some(next));
+                }
+                ensure!(asked.elapsed() < patience, self.failure("its pictures are damaged"));
+                continue;
             }
             let message = self.pipeline.bus().and_then(|bus| bus.pop_filtered(&[MessageType::Error, MessageType::Eos]));
             match message.as_ref().map(|message| message.view()) {

@@ -27,6 +27,7 @@ pub trait Game: Sized + 'static {
     const NAME: &str;
     /// A video.
     const DEMO: &[u8];
+    const USUAL_PACE: UsualPace;
     /// ES modules, each with its file's name. `page.js` draws the record's card, and is served as `/NAME.js`. Any
     /// other is served as `/NAME/FILE`. A `repair.js` is the operator's screen for one game, a `photo.js` shows the
     /// reading of a photo, a `report.js` shows a report, and a `seat.js` is a player's own phone.
@@ -129,6 +130,13 @@ pub trait Game: Sized + 'static {
     fn checks(_options: &Self::DoctorOptions) -> Vec<(&'static str, Result<String>)> {
         Vec::new()
     }
+}
+
+/// How fast people play. The benchmark slows the demo to it.
+pub struct UsualPace {
+    pub seconds: f64,
+    /// The names in the log of the events that are so far apart.
+    pub events: &'static [&'static str],
 }
 
 /// Moves to point out on a logged picture, as the game's cards write them.

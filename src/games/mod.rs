@@ -16,7 +16,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-pub use self::game::{BoxedAdviser, Game, Marks};
+pub use self::game::{BoxedAdviser, Game, Marks, UsualPace};
 pub use self::observer::{Observer, Work};
 pub use self::options::Settings;
 pub use self::reader::{Description, Reader};

@@ -8,6 +8,7 @@ use crate::vision::{Frame, Image};
 const FROZEN_AFTER: f64 = 40.0;
 /// Rows between those that are compared. A sensor's noise is in all of them, and a piece covers many more.
 const ROW_STEP: usize = 8;
+const START_OF_TABLE: [u8; 2] = [0xff, 0xdb];
 
 #[derive(Default)]
 pub struct Freeze {
@@ -38,7 +39,15 @@ fn whole(image: &Arc<Image>) -> &Arc<Image> {
 }
 
 fn are_alike(one: &Image, other: &Image) -> bool {
-    one.size() == other.size() && some_rows(one).eq(some_rows(other))
+    match [one, other].map(|image| image.planes()?.jpeg()) {
+        [Some(one), Some(other)] => coded_picture(one) == coded_picture(other),
+        _ => one.size() == other.size() && some_rows(one).eq(some_rows(other)),
+    }
+}
+
+/// From its tables on. Before them, a camera may note the time.
+fn coded_picture(jpeg: &[u8]) -> &[u8] {
+    &jpeg[jpeg.windows(2).position(|marker| marker == START_OF_TABLE).unwrap_or(0)..]
 }
 
 fn some_rows(image: &Image) -> impl Iterator<Item = &[u8]> {

@@ -17,6 +17,7 @@ use crate::games::view::Hints;
 use crate::games::{Game, Observer, Settings, Work};
 use crate::system::retry::{Backoff, caught};
 use crate::vision::Frame;
+use crate::vision::thinning::Thinning;
 
 /// While no frames come. A hall may have a hundred tables that wait so.
 const POLL: Duration = Duration::from_millis(250);
@@ -75,6 +76,7 @@ pub struct Correcting<G: Game> {
 pub struct Observing<G: Game> {
     camera: Camera<G>,
     filter: FrameFilter<G>,
+    thinning: Thinning,
     /// The observer has failed, and is not to be used again.
     is_broken: bool,
     backoff: Backoff,
@@ -98,6 +100,7 @@ impl<G: Game> Observing<G> {
         Self {
             stats: Stats { source_seconds: camera.resume_at, ..Stats::default() },
             filter: FrameFilter::new(shared.clone(), camera.frames.status.clone()),
+            thinning: Thinning::default(),
             camera,
             is_broken: false,
             backoff: Backoff::default(),
@@ -188,6 +191,7 @@ impl<G: Game> Observing<G> {
         self.stats.frames += 1;
         self.stats.source_seconds = frame.at;
         self.last_frame_came = Instant::now();
+        let Some(frame) = &self.thinning.thin(frame) else { return };
         if self.camera.shares_cores {
             self.step(|observer| rayon::scope(|_| observer.observe(frame)));
         } else {

@@ -163,6 +163,7 @@ impl view::View for Nothing {
 
 impl Game for Counting {
     const NAME: &str = "counting";
+    const USUAL_PACE: crate::games::UsualPace = crate::games::UsualPace { seconds: 1.0, events: &[] };
     const DEMO: &[u8] = &[];
     const PAGE_SCRIPTS: &[(&str, &str)] = &[];
     const AT_HOME: AtHome = Kind::DEFAULT.at_home();

@@ -12,28 +12,21 @@ opencv::not_opencv_branch_5! {
 }
 
 /// OpenCV 5 also wants to be told whether it may trade accuracy for speed.
-macro_rules! warp {
-    ($name:ident) => {
-        pub fn $name(
-            picture: &impl ToInputArray,
-            warped: &mut Mat,
-            map: &impl ToInputArray,
-            size: Size,
-            flags: i32,
-            border: i32,
-            beyond: Scalar,
-        ) -> opencv::Result<()> {
-            opencv::opencv_branch_5! {
-                {
-                    let hint = opencv::core::AlgorithmHint::ALGO_HINT_DEFAULT;
-                    imgproc::$name(picture, warped, map, size, flags, border, beyond, hint)
-                } else {
-                    imgproc::$name(picture, warped, map, size, flags, border, beyond)
-                }
-            }
+pub fn warp_perspective(
+    picture: &impl ToInputArray,
+    warped: &mut Mat,
+    map: &impl ToInputArray,
+    size: Size,
+    flags: i32,
+    border: i32,
+    beyond: Scalar,
+) -> opencv::Result<()> {
+    opencv::opencv_branch_5! {
+        {
+            let hint = opencv::core::AlgorithmHint::ALGO_HINT_DEFAULT;
+            imgproc::warp_perspective(picture, warped, map, size, flags, border, beyond, hint)
+        } else {
+            imgproc::warp_perspective(picture, warped, map, size, flags, border, beyond)
         }
-    };
+    }
 }
-
-warp!(warp_affine);
-warp!(warp_perspective);

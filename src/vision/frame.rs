@@ -6,13 +6,25 @@ use glam::{DVec2, USizeVec2};
 
 use super::lens::Lens;
 use super::picture::{Picture, Window};
+use super::planes::{Plane, Yuv};
 
 /// A picture as a video decoder gives it.
 pub trait Planes: Send + Sync {
     fn size(&self) -> USizeVec2;
-    /// The rows of brightness, and how many bytes apart they start.
-    fn luma(&self) -> (&[u8], usize);
+    fn luma(&self) -> Plane<'_>;
+    /// None unless each channel has a plane of its own.
+    fn yuv(&self) -> Option<Yuv<'_>>;
     fn to_picture(&self) -> Picture;
+
+    /// As the camera sent it, if that is still known.
+    fn jpeg(&self) -> Option<&[u8]> {
+        None
+    }
+
+    /// Whether the planes are yet to be decoded.
+    fn is_compressed(&self) -> bool {
+        false
+    }
 }
 
 /// Where the colour picture has to be made, it is kept once it has been.
@@ -54,6 +66,18 @@ impl Image {
         }
     }
 
+    pub fn planes(&self) -> Option<&dyn Planes> {
+        if let Self::Planes(planes, _) = self { Some(planes.as_ref()) } else { None }
+    }
+
+    /// Whether looking at its brightness would cost decoding it.
+    pub fn is_compressed(&self) -> bool {
+        match self {
+            Self::Part(whole, ..) => whole.is_compressed(),
+            _ => self.planes().is_some_and(Planes::is_compressed),
+        }
+    }
+
     /// A part of a picture has the lens of the whole.
     pub fn lens(&self) -> Lens {
         match self {
@@ -69,7 +93,7 @@ impl Image {
         match self {
             Self::Colour(picture) => (&picture.bgr, USizeVec2::new(3, 3 * picture.width)),
             Self::Planes(planes, _) => {
-                let (bytes, stride) = planes.luma();
+                let Plane { bytes, stride, .. } = planes.luma();
                 (bytes, USizeVec2::new(1, stride))
             }
             Self::Part(whole, window, _) => {

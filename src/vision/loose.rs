@@ -61,7 +61,12 @@ impl TableWatcher {
         Ok(Some(Glance { pyramid, camera, is_resized, still_for: frame.seconds_since(self.stirred_at) }))
     }
 
-    /// Whether the picture has changed since this was last asked.
+    /// Since the change was last taken.
+    pub fn has_changed(&self) -> bool {
+        self.has_changed_since_look
+    }
+
+    /// As `has_changed`, for an observer that will now look.
     pub fn take_change(&mut self) -> bool {
         std::mem::take(&mut self.has_changed_since_look)
     }

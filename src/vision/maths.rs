@@ -15,6 +15,11 @@ pub fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
 
+/// To three places, and down, so that a doubtful reading never looks sure.
+pub fn rounded_chance(chance: f32) -> f64 {
+    (f64::from(chance) * 1000.0).floor() / 1000.0
+}
+
 pub fn median(values: impl IntoIterator<Item = f32>) -> f32 {
     quantile(values, 0.5)
 }

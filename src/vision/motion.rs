@@ -38,7 +38,7 @@ pub struct Motion {
 impl Motion {
     /// `landmarks` are points on the table that are easy to follow.
     pub fn update(&mut self, pyramid: &mut Pyramid, landmarks: &[DVec2]) -> Result<Change> {
-        let new = pyramid.grey(Pyramid::level_for(pyramid.full().size().max_element(), LEAST_SIDE))?;
+        let new = pyramid.grey(Pyramid::level_for(pyramid.size().max_element(), LEAST_SIDE))?;
         let change = match self.known.as_ref().filter(|old| (old.width, old.height) == (new.width, new.height)) {
             Some(old) if !differs(old, &new) => return Ok(Change::None),
             Some(old) => camera_motion(old, &new, landmarks)?.map_or(Change::Scene, Change::Camera),

@@ -9,7 +9,7 @@ use opencv::prelude::*;
 use opencv::{imgcodecs, imgproc};
 
 /// A rectangle of pixels.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Window {
     pub origin: USizeVec2,
     pub size: USizeVec2,
@@ -45,10 +45,6 @@ impl Picture {
 
     pub fn size(&self) -> DVec2 {
         DVec2::new(self.width as f64, self.height as f64)
-    }
-
-    pub fn contains(&self, point: DVec2) -> bool {
-        point.min_element() >= 0.0 && (self.size() - point).min_element() >= 0.0
     }
 
     /// The nearest pixel, or the edge for a point outside.

@@ -10,7 +10,8 @@ use opencv::imgproc;
 use opencv::prelude::*;
 
 use super::lens::Lens;
-use super::{Frame, Homography, Image, Picture};
+use super::planes::Halvings;
+use super::{Frame, Homography, Image, Picture, Planes};
 
 /// Pixels of the picture for each of a net's input, at least. A little under one, so that a level that is only just
 /// too coarse is preferred to one that is nearly twice too fine, which would alias.
@@ -20,6 +21,7 @@ const LEAST_PIXELS_PER_INPUT: f64 = 0.85;
 pub struct Pyramid {
     full: Arc<Image>,
     halvings: Vec<Picture>,
+    halved_planes: Halvings,
 }
 
 /// A reduced grey picture. Its methods take points of the full picture.
@@ -38,13 +40,26 @@ impl Pyramid {
     pub const COARSEST_LEVEL: usize = 6;
 
     pub fn new(picture: Arc<Picture>) -> Self {
-        Self { full: Arc::new(Image::Colour(picture)), halvings: Vec::new() }
+        Self { full: Arc::new(Image::Colour(picture)), halvings: Vec::new(), halved_planes: Halvings::default() }
     }
 
     pub fn of(frame: &Frame) -> Self {
-        Self { full: frame.image.clone(), halvings: Vec::new() }
+        Self { full: frame.image.clone(), halvings: Vec::new(), halved_planes: Halvings::default() }
     }
 
+    pub fn size(&self) -> DVec2 {
+        self.full.size().as_dvec2()
+    }
+
+    pub fn contains(&self, point: DVec2) -> bool {
+        point.min_element() >= 0.0 && (self.size() - point).min_element() >= 0.0
+    }
+
+    fn size_at(&self, level: usize) -> DVec2 {
+        (self.size() / f64::from(1 << level)).ceil()
+    }
+
+    /// Of a frame of video, this costs all its colours.
     pub fn full(&self) -> &Picture {
         self.full.picture()
     }
@@ -55,7 +70,7 @@ impl Pyramid {
     }
 
     /// The picture halved so many times.
-    pub fn level(&mut self, level: usize) -> Result<&Picture> {
+    fn level(&mut self, level: usize) -> Result<&Picture> {
         for known in self.halvings.len()..level {
             let mut half = Mat::default();
             imgproc::pyr_down_def(&self.level(known)?.mat()?, &mut half)?;
@@ -70,16 +85,38 @@ impl Pyramid {
     }
 
     pub fn grey(&mut self, level: usize) -> Result<Grey> {
-        let lens = self.lens();
-        let picture = self.level(level)?;
-        let mut grey = Mat::default();
-        imgproc::cvt_color_def(&picture.mat()?, &mut grey, imgproc::COLOR_BGR2GRAY)?;
-        let pixels = grey.data_bytes()?.to_vec();
-        Ok(Grey { width: picture.width, height: picture.height, pixels, scale: 0.5f64.powi(level as i32), lens })
+        let pixels = match self.full.planes().and_then(Planes::yuv) {
+            Some(yuv) => self.halved_planes.grey(&yuv, level)?,
+            None => {
+                let mut grey = Mat::default();
+                imgproc::cvt_color_def(&self.level(level)?.mat()?, &mut grey, imgproc::COLOR_BGR2GRAY)?;
+                grey.data_bytes()?.to_vec()
+            }
+        };
+        let [width, height] = self.size_at(level).as_usizevec2().into();
+        Ok(Grey { width, height, pixels, scale: 0.5f64.powi(level as i32), lens: self.lens() })
+    }
+
+    /// The colour of the nearest pixel, or of the edge for a point outside.
+    pub fn pixel(&self, point: DVec2) -> Vec3 {
+        match self.full.planes().and_then(Planes::yuv) {
+            Some(yuv) => yuv.pixel(point),
+            None => self.full().pixel(point).map(f32::from).into(),
+        }
+    }
+
+    /// Moves each point to the nearest place at which that level has a colour.
+    pub fn keep_inside(&self, level: usize, points: &mut [DVec2]) {
+        // A colour needs the next pixel too.
+        let last = (self.size_at(level) - 1.01) * f64::from(1 << level);
+        points.iter_mut().for_each(|point| *point = point.min(last).max(DVec2::ZERO));
     }
 
     /// The colours at points of the full picture, smoothed to the given level.
     pub fn colours(&mut self, level: usize, points: &[DVec2]) -> Result<Vec<Vec3>> {
+        if let Some(yuv) = self.full.planes().and_then(Planes::yuv) {
+            return self.halved_planes.colours(&yuv, level, points);
+        }
         let picture = self.level(level)?;
         let pixel = |index: usize| Vec3::from_array(std::array::from_fn(|c| f32::from(picture.bgr[index * 3 + c])));
         let colour = |point: &DVec2| {
@@ -102,14 +139,30 @@ impl Pyramid {
     fn sample(&mut self, view: &Homography, width: usize, height: usize, stays_inside: bool) -> Result<Vec<f32>> {
         let level =
             Self::level_for(view.cell_size(DVec2::new(width as f64, height as f64) / 2.0).1, LEAST_PIXELS_PER_INPUT);
-        // A colour needs the next pixel too.
-        let last = (self.level(level)?.size() - 1.001) * f64::from(1 << level);
-        let points =
-            (0..width * height).map(|index| view.map(DVec2::new((index % width) as f64, (index / width) as f64)));
-        let points = points.map(|point| if stays_inside { point.min(last).max(DVec2::ZERO) } else { point });
-        let colours = self.colours(level, &Vec::from_iter(points))?;
-        Ok([2, 1, 0].into_iter().flat_map(|channel| colours.iter().map(move |colour| colour[channel])).collect())
+        let mut points = grid_of(width, height, |pixel| view.map(pixel));
+        if stays_inside {
+            self.keep_inside(level, &mut points);
+        }
+        Ok(rgb_planes(&self.colours(level, &points)?, Vec3::ONE))
     }
+}
+
+/// For each pixel of a picture of that size, row by row, the point that it shows.
+pub fn grid_of(width: usize, height: usize, point: impl Fn(DVec2) -> DVec2) -> Vec<DVec2> {
+    let mut points = Vec::with_capacity(width * height);
+    for y in 0..height as u32 {
+        points.extend((0..width as u32).map(|x| point(DVec2::new(x.into(), y.into()))));
+    }
+    points
+}
+
+/// A net's input, from BGR colours and their gains: a red, a green and a blue plane.
+pub fn rgb_planes(colours: &[Vec3], gains: Vec3) -> Vec<f32> {
+    let mut planes = Vec::with_capacity(3 * colours.len());
+    planes.extend(colours.iter().map(|bgr| (bgr.z * gains.z).min(255.0)));
+    planes.extend(colours.iter().map(|bgr| (bgr.y * gains.y).min(255.0)));
+    planes.extend(colours.iter().map(|bgr| (bgr.x * gains.x).min(255.0)));
+    planes
 }
 
 impl Grey {

@@ -3,6 +3,7 @@
 use glam::{DMat3, DVec2};
 
 use super::Homography;
+use super::pyramid::grid_of;
 
 const UNIT_SQUARE: [DVec2; 4] =
     [DVec2::new(-0.5, -0.5), DVec2::new(0.5, -0.5), DVec2::new(0.5, 0.5), DVec2::new(-0.5, 0.5)];
@@ -65,7 +66,7 @@ impl Quad {
     /// The centres of a grid of cells, row by row, over `span` times the rectangle.
     pub fn grid(&self, columns: usize, rows: usize, span: DVec2) -> Vec<DVec2> {
         let size = DVec2::new(columns as f64, rows as f64);
-        let place = |index: usize| (DVec2::new((index % columns) as f64, (index / columns) as f64) + 0.5) / size - 0.5;
-        (0..columns * rows).map(|index| self.at(place(index) * span)).collect()
+        let step = span / size;
+        grid_of(columns, rows, |cell| self.at((cell + 0.5) * step - span / 2.0))
     }
 }

@@ -1,5 +1,7 @@
 //! Tells from a few rows of a frame's brightness whether anything has moved, before any colour is worked out.
 
+use std::sync::{Arc, Weak};
+
 use glam::USizeVec2;
 
 use super::{Image, Window};
@@ -17,11 +19,18 @@ pub struct Stir {
     /// The sum of each block, in that frame and in this.
     known: Vec<u32>,
     now: Vec<u32>,
+    /// What was last summed. While a table is still, one picture comes again and again.
+    last: Option<(Weak<Image>, Window)>,
 }
 
 impl Stir {
     /// The share of the window that has changed.
-    pub fn update(&mut self, image: &Image, Window { origin, size }: Window) -> f32 {
+    pub fn update(&mut self, image: &Arc<Image>, window: Window) -> f32 {
+        let before = self.last.replace((Arc::downgrade(image), window));
+        if before.is_some_and(|(last, part)| last.as_ptr() == Arc::as_ptr(image) && part == window) {
+            return 0.0;
+        }
+        let Window { origin, size } = window;
         let (bytes, steps) = image.brightness();
         let side = size.max_element().div_ceil(BLOCKS).max(ROWS);
         let blocks = size.min(image.size().saturating_sub(origin)) / side;
@@ -60,7 +69,7 @@ mod tests {
             let bgr =
                 (0..3 * 640 * 360).map(|index| level(index / 3 % 640, index / 3 / 640) + random.u8(..12)).collect();
             let window = Window { origin: USizeVec2::new(200, 0), size: USizeVec2::new(440, 360) };
-            stir.update(&Picture { width: 640, height: 360, bgr }.into(), window)
+            stir.update(&Arc::new(Picture { width: 640, height: 360, bgr }.into()), window)
         };
         assert_eq!(show(&|_, _| 100), 1.0);
         assert_eq!(show(&|x, _| if x < 200 { 0 } else { 100 }), 0.0);

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::maths::quantile;
+use super::pyramid::rgb_planes;
 
 /// The level, out of 255, that white has in the nets' input. Training uses the same.
 const WHITE: f32 = 200.0;
@@ -22,6 +23,5 @@ pub fn white_of(colours: impl Iterator<Item = Vec3> + Clone, share: f32) -> Vec3
 
 /// From BGR colours to a red, a green and a blue plane.
 pub fn whitened_planes(colours: &[Vec3], white: Vec3) -> Vec<f32> {
-    let plane = |channel: usize| colours.iter().map(move |bgr| (bgr[channel] * WHITE / white[channel]).min(255.0));
-    [2, 1, 0].into_iter().flat_map(plane).collect()
+    rgb_planes(colours, WHITE / white)
 }

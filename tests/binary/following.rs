@@ -107,6 +107,16 @@ fn poor_views_are_named() {
 }
 
 #[test]
+fn a_board_that_comes_into_view_after_a_minute_is_found_with_few_searches() {
+    let folder = Folder::new();
+    let held = "tpad=start_mode=clone:start_duration=3,tpad=start_duration=60:color=gray";
+    folder.ffmpeg(folder.opening("null"), &format!("-vf {held} -preset ultrafast late.mp4"));
+    assert_eq!(folder.watch("late.mp4", &["--stats", "stats.json"]), [OPENING]);
+    let stats: serde_json::Value = serde_json::from_str(&folder.read("stats.json")).unwrap();
+    assert!(stats["stages"]["find"]["calls"].as_u64().unwrap() < 40, "{stats}");
+}
+
+#[test]
 fn the_benchmark_reports_every_stage() {
     let folder = Folder::new();
     let report = String::from_utf8(succeeds(&mut folder.kibitz(&["bench", folder.opening("null")])).stdout).unwrap();

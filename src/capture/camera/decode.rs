@@ -2,27 +2,22 @@
 
 use anyhow::{Context, Result, bail};
 use nokhwa::utils::FrameFormat;
-use opencv::core::{Mat, Vec2b, Vec3b, Vector};
-use opencv::prelude::*;
-use opencv::{imgcodecs, imgproc};
+use opencv::core::{Mat, Vec2b, Vec3b};
+use opencv::imgproc;
 
-use crate::vision::Picture;
+use crate::vision::{Image, Picture, jpeg};
 
 pub const DECODABLE: [FrameFormat; 5] =
     [FrameFormat::MJPEG, FrameFormat::YUYV, FrameFormat::NV12, FrameFormat::RAWRGB, FrameFormat::RAWBGR];
 
 /// Not nokhwa's decoder, which panics on corrupt MJPEG. Drivers may hand over more bytes than the frame has.
-pub fn decode(bytes: &[u8], format: FrameFormat, width: u32, height: u32) -> Result<Picture> {
+pub fn decode(bytes: &[u8], format: FrameFormat, width: u32, height: u32) -> Result<Image> {
     let (columns, rows) = (width as i32, height as i32);
     let used = |halves: usize| bytes.get(..width as usize * height as usize * halves / 2).context("a short frame");
     let (raw, conversion) = match format {
-        FrameFormat::MJPEG => {
-            let mat = imgcodecs::imdecode(&Vector::from_slice(bytes), imgcodecs::IMREAD_COLOR)?;
-            anyhow::ensure!(!mat.empty(), "a corrupt frame");
-            return Picture::from_mat(&mat);
-        }
+        FrameFormat::MJPEG => return jpeg::image(bytes.into()).ok().context("a corrupt frame"),
         FrameFormat::RAWBGR => {
-            return Ok(Picture { width: width as usize, height: height as usize, bgr: used(6)?.into() });
+            return Ok(Picture { width: width as usize, height: height as usize, bgr: used(6)?.into() }.into());
         }
         FrameFormat::RAWRGB => {
             (Mat::new_rows_cols_with_bytes::<Vec3b>(rows, columns, used(6)?)?, imgproc::COLOR_RGB2BGR)
@@ -37,7 +32,7 @@ pub fn decode(bytes: &[u8], format: FrameFormat, width: u32, height: u32) -> Res
     };
     let mut bgr = Mat::default();
     imgproc::cvt_color_def(&raw, &mut bgr, conversion)?;
-    Picture::from_mat(&bgr)
+    Ok(Picture::from_mat(&bgr)?.into())
 }
 
 #[cfg(test)]
@@ -56,7 +51,7 @@ mod tests {
         ] {
             assert!(decode(&bytes[..20], format, 16, 16).is_err(), "{format}");
             bytes.extend([0; 100]);
-            let decoded = decode(&bytes, format, 16, 16).unwrap();
+            let decoded = decode(&bytes, format, 16, 16).unwrap().picture().clone();
             assert_eq!(decoded.bgr.len(), red.bgr.len());
             assert!(decoded.bgr.iter().zip(&red.bgr).all(|(got, wanted)| got.abs_diff(*wanted) < 4), "{format}");
         }

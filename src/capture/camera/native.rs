@@ -11,7 +11,7 @@ use super::format::Format;
 use super::negotiate::{self, Connected, System};
 use crate::capture::feed::{Feed, STALL};
 use crate::system::retry::caught;
-use crate::vision::{Image, Picture};
+use crate::vision::Image;
 
 /// For the user to answer the question that macOS asks about the camera.
 const PERMISSION_PATIENCE: Duration = Duration::from_secs(60);
@@ -81,7 +81,7 @@ pub fn open(index: &CameraIndex) -> Result<(Format, Box<dyn Feed>)> {
     Ok((format.into(), Box::new(Pictures(pictures))))
 }
 
-fn stream(mut camera: nokhwa::Camera, pictures: &Sender<Result<Picture>>) -> Result<()> {
+fn stream(mut camera: nokhwa::Camera, pictures: &Sender<Result<Image>>) -> Result<()> {
     camera.open_stream()?;
     let mut corrupt_frames = 0;
     loop {
@@ -100,12 +100,12 @@ fn stream(mut camera: nokhwa::Camera, pictures: &Sender<Result<Picture>>) -> Res
     }
 }
 
-struct Pictures(Receiver<Result<Picture>>);
+struct Pictures(Receiver<Result<Image>>);
 
 impl Feed for Pictures {
     fn next(&mut self) -> Result<Option<(Image, f64)>> {
         let picture = self.0.recv_timeout(STALL).unwrap_or_else(|_| Err(anyhow!("no pictures arrive")))?;
-        Ok(Some((picture.into(), 0.0)))
+        Ok(Some((picture, 0.0)))
     }
 
     fn is_live(&self) -> bool {

@@ -10,7 +10,7 @@ use super::camera::{Phone, milliseconds};
 use super::inbox::Arrival;
 use super::message::Time;
 use crate::system::retry::caught;
-use crate::vision::{Frame, Image, photo};
+use crate::vision::{Frame, Image, jpeg};
 
 /// Milliseconds between repeats. It is a little under the page's own interval, so each of its looks gives a frame.
 const REPEAT_INTERVAL: Time = 63;
@@ -27,10 +27,10 @@ pub struct Playback {
     earliest: Time,
 }
 
-/// A picture from before a restart is never decoded.
+/// A picture from before a restart is never opened.
 enum Shown {
     Jpeg(Vec<u8>),
-    Decoded(Arc<Image>),
+    Opened(Arc<Image>),
 }
 
 impl Playback {
@@ -44,8 +44,8 @@ impl Playback {
             if self.next_at <= self.until
                 && let Some(picture) = self.picture.take()
             {
-                let image = picture.decoded()?;
-                self.picture = Some(Shown::Decoded(image.clone()));
+                let image = picture.opened()?;
+                self.picture = Some(Shown::Opened(image.clone()));
                 let at = self.next_at;
                 self.earliest = at + 1;
                 self.next_at = at + REPEAT_INTERVAL;
@@ -65,11 +65,11 @@ impl Playback {
 }
 
 impl Shown {
-    fn decoded(self) -> Result<Arc<Image>> {
+    fn opened(self) -> Result<Arc<Image>> {
         match self {
-            Self::Decoded(image) => Ok(image),
-            Self::Jpeg(jpeg) => match caught(|| photo::decode(&jpeg)) {
-                Ok(picture) => Ok(Arc::new(picture.into())),
+            Self::Opened(image) => Ok(image),
+            Self::Jpeg(bytes) => match caught(|| jpeg::image(bytes)) {
+                Ok(image) => Ok(Arc::new(image)),
                 Err(_) => Err(anyhow!("The phone sent a damaged picture: if this goes on, reload its page")),
             },
         }

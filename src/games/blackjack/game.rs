@@ -18,7 +18,7 @@ use super::show::reader::BlackjackReader;
 use super::show::view::BlackjackView;
 use crate::games::at_home::{AtHome, Field};
 use crate::games::options::{NoCommands, NoOptions};
-use crate::games::{BoxedAdviser, Game, Settings};
+use crate::games::{BoxedAdviser, Game, Settings, UsualPace};
 
 const DECKS: Field = Field {
     flag: "decks",
@@ -50,6 +50,8 @@ pub struct Blackjack;
 impl Game for Blackjack {
     const NAME: &str = "blackjack";
     const DEMO: &[u8] = include_bytes!("demo.mp4");
+    /// A deal is one event. The demo's 14 cards make six, so this is a card every ten seconds.
+    const USUAL_PACE: UsualPace = UsualPace { seconds: 23.0, events: &["cards"] };
     const PAGE_SCRIPTS: &[(&str, &str)] = &[
         ("page.js", include_str!("page.js")),
         ("hands.js", include_str!("hands.js")),

@@ -25,7 +25,7 @@ use crate::canvas::Canvas;
 use crate::games::at_home::{AtHome, Field};
 use crate::games::opponent::{Opponent, PlainClock, Terms};
 use crate::games::options::OwnCommands;
-use crate::games::{self, BoxedAdviser, Game, Imported, Marks, Settings, Summary, Unsettled};
+use crate::games::{self, BoxedAdviser, Game, Imported, Marks, Settings, Summary, Unsettled, UsualPace};
 use crate::journal::Entry;
 use crate::system::fair_play;
 use crate::vision::{Homography, Picture};
@@ -54,6 +54,7 @@ pub struct Chess;
 impl Game for Chess {
     const NAME: &str = "chess";
     const DEMO: &[u8] = include_bytes!("demo.mp4");
+    const USUAL_PACE: UsualPace = UsualPace { seconds: 5.0, events: &["move"] };
     const PAGE_SCRIPTS: &[(&str, &str)] = &[
         ("board.js", include_str!("board.js")),
         ("captured.js", include_str!("captured.js")),

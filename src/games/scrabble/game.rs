@@ -17,7 +17,7 @@ use super::show::reader::ScrabbleReader;
 use super::show::view::ScrabbleView;
 use crate::games::at_home::{AtHome, Field};
 use crate::games::options::{NoCommands, NoOptions};
-use crate::games::{BoxedAdviser, Game, Record, Settings};
+use crate::games::{BoxedAdviser, Game, Record, Settings, UsualPace};
 
 const LANGUAGE: Field = Field {
     flag: "language",
@@ -46,6 +46,7 @@ pub struct Scrabble;
 impl Game for Scrabble {
     const NAME: &str = "scrabble";
     const DEMO: &[u8] = include_bytes!("demo.mp4");
+    const USUAL_PACE: UsualPace = UsualPace { seconds: 20.0, events: &["play"] };
     const PAGE_SCRIPTS: &[(&str, &str)] = &[
         ("page.js", include_str!("page.js")),
         ("photo.js", include_str!("photo.js")),

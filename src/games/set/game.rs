@@ -13,13 +13,14 @@ use super::show::reader::SetReader;
 use super::show::view::SetView;
 use crate::games::at_home::{AtHome, Field};
 use crate::games::options::{NoCommands, NoOptions};
-use crate::games::{BoxedAdviser, Game, Record, Settings};
+use crate::games::{BoxedAdviser, Game, Record, Settings, UsualPace};
 
 pub struct Set;
 
 impl Game for Set {
     const NAME: &str = "set";
     const DEMO: &[u8] = include_bytes!("demo.mp4");
+    const USUAL_PACE: UsualPace = UsualPace { seconds: 10.0, events: &["dealt", "taken"] };
     const PAGE_SCRIPTS: &[(&str, &str)] = &[
         ("page.js", include_str!("page.js")),
         ("photo.js", include_str!("photo.js")),

@@ -1,5 +1,6 @@
 //! Watches a board of square cells: stir, track, search, gate.
 
+mod absence;
 mod locator;
 mod pacing;
 #[cfg(test)]

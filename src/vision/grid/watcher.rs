@@ -3,6 +3,7 @@
 use anyhow::Result;
 use glam::{USizeVec2, Vec3};
 
+use super::absence::Absence;
 use super::locator::{Found, Known, Locator, Status, Tracked};
 use super::pacing::Tracking;
 use crate::timing::Timings;
@@ -17,6 +18,7 @@ const IN_PLACE_SHARE: f32 = 0.6;
 pub struct GridWatcher<L> {
     pub locator: L,
     status: Status,
+    absence: Absence,
     stir: Stir,
     gate: Gate,
     /// For each cell, whether it is moving, covered or waiting to be read.
@@ -41,6 +43,7 @@ impl<L: Locator> GridWatcher<L> {
         Self {
             locator,
             status: Status::Lost,
+            absence: Absence::default(),
             stir: Stir::default(),
             hidden: vec![true; neighbours.len()],
             gate: Gate::new(neighbours),
@@ -81,7 +84,8 @@ impl<L: Locator> GridWatcher<L> {
         self.looked_at = frame.at;
 
         // Step 3: search.
-        if self.needs_search(frame) && self.may_search(frame) {
+        let is_allowed = self.status != Status::Lost || self.absence.allows_search(frame, self.searched_at);
+        if is_allowed && self.needs_search(frame) && self.may_search(frame) {
             let found = search(&mut self.locator, self.status, pyramid, timings)?;
             self.note_search(found, frame);
         }
@@ -99,6 +103,7 @@ impl<L: Locator> GridWatcher<L> {
         }
         if self.status != Status::Lost {
             self.seen_at = frame.at;
+            self.absence.end();
         }
         Ok(Some(states))
     }
@@ -139,6 +144,7 @@ impl<L: Locator> GridWatcher<L> {
         self.status = Status::Lost;
         self.unchecked = true;
         self.next_search = f64::MIN;
+        self.absence.end();
     }
 
     /// Starts the gate afresh on this frame, after the game has turned the grid and so given the cells other numbers.

@@ -7,10 +7,12 @@ use glam::USizeVec2;
 use super::bands::Bands;
 use super::focus::{Focus, Sharpness};
 use crate::timing::Timings;
-use crate::vision::Frame;
+use crate::vision::{Frame, Image};
 
 /// Seconds that a camera is given to find its focus again. After that, a blurred picture is better than none.
 const LONGEST_HUNT: f64 = 2.5;
+/// Seconds after which a picture that keeps coming is judged again, so that it becomes the usual one in time.
+const REPEAT_JUDGED_AFTER: f64 = 0.5;
 const BLURRED: &str = "The picture is blurred: wipe the lens, or lock the camera's focus on the table";
 
 #[derive(Default)]
@@ -20,6 +22,9 @@ pub struct Steadier {
     bands: Bands,
     focus: Focus,
     blurred_since: Option<f64>,
+    /// The last frame that was judged, and its picture with no bands. A hunt for focus leaves none.
+    judged: Option<Frame>,
+    even: Option<Arc<Image>>,
 }
 
 impl Steadier {
@@ -29,21 +34,29 @@ impl Steadier {
             return Some(frame.clone());
         }
         if frame.image.size() != self.size {
-            *self = Self { size: frame.image.size(), at: frame.at, ..Self::default() };
+            *self = Self { size: frame.image.size(), ..Self::default() };
         }
-        let seconds = (frame.at - self.at).max(0.0) as f32;
         self.at = frame.at;
-        timings.time("steady", || {
-            self.blurred_since = match self.focus.judge(&frame.image, seconds) {
-                Sharpness::Usual => None,
-                Sharpness::Blurred => self.blurred_since.or(Some(frame.at)),
-            };
-            if self.blurred_since.is_some() && !self.is_blurred() {
-                return None;
-            }
+        let is_repeat = self.judged.as_ref().is_some_and(|judged| {
+            Arc::ptr_eq(&judged.image, &frame.image) && frame.at - judged.at < REPEAT_JUDGED_AFTER
+        });
+        if !is_repeat {
+            timings.time("steady", || self.judge(frame));
+        }
+        Some(Frame { image: self.even.clone()?, ..*frame })
+    }
+
+    fn judge(&mut self, frame: &Frame) {
+        let seconds = self.judged.replace(frame.clone()).map_or(0.0, |last| (frame.at - last.at).max(0.0) as f32);
+        self.blurred_since = match self.focus.judge(&frame.image, seconds) {
+            Sharpness::Usual => None,
+            Sharpness::Blurred => self.blurred_since.or(Some(frame.at)),
+        };
+        let is_hunting = self.blurred_since.is_some() && !self.is_blurred();
+        self.even = (!is_hunting).then(|| {
             let even = self.bands.remove(&frame.image, seconds);
-            Some(Frame { image: even.map_or(frame.image.clone(), |picture| Arc::new(picture.into())), ..*frame })
-        })
+            even.map_or(frame.image.clone(), |picture| Arc::new(picture.into()))
+        });
     }
 
     /// Whether frames are passed on although they are blurred.

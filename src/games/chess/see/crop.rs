@@ -2,14 +2,10 @@
 
 use anyhow::Result;
 use glam::{DVec2, Vec3};
-use opencv::core::{self, Mat, Scalar, Size};
-use opencv::imgproc;
-use opencv::prelude::*;
 
 use super::grid;
-use crate::vision::bridge;
 use crate::vision::pose::Pose;
-use crate::vision::{Homography, Picture, Pyramid, median};
+use crate::vision::{Homography, Pyramid, grid_of, median, quantile, rgb_planes};
 
 /// The shape of a net's input.
 #[derive(Clone, Copy)]
@@ -19,28 +15,23 @@ pub struct Framing {
     pixels_per_square: f64,
     /// The pixel on which the centre of the square falls.
     foot: DVec2,
-    /// How OpenCV fills the part of a crop that lies outside the picture.
-    beyond_edge: i32,
+    /// Otherwise, the part of a crop that lies outside the picture is black.
+    draws_edge_out: bool,
 }
 
 /// For the quick net, and for the slow one.
-pub const SQUARE: Framing = Framing {
-    width: 48,
-    height: 80,
-    pixels_per_square: 32.0,
-    foot: DVec2::new(24.0, 58.0),
-    beyond_edge: core::BORDER_CONSTANT,
-};
+pub const SQUARE: Framing =
+    Framing { width: 48, height: 80, pixels_per_square: 32.0, foot: DVec2::new(24.0, 58.0), draws_edge_out: false };
 pub const PIECE: Framing =
     Framing { width: 64, height: 112, pixels_per_square: 46.0, foot: DVec2::new(32.0, 86.0), ..SQUARE };
 /// In a game, a black strip beside a piece is taken for a sleeve, and the square would be waited for in vain.
-pub const WATCHED_SQUARE: Framing = Framing { beyond_edge: core::BORDER_REPLICATE, ..SQUARE };
+pub const WATCHED_SQUARE: Framing = Framing { draws_edge_out: true, ..SQUARE };
 
 // The nets were trained with the framings and the next five numbers, which cannot change without training again.
 /// The board is sampled at this many points along each side, to find the colour of its light squares.
 const BALANCE_SAMPLES: usize = 32;
-/// That colour is this percentile of each channel: above the dark squares and pieces, and below any glare.
-const LIGHT_PERCENTILE: usize = 85;
+/// That colour is this quantile of each channel: above the dark squares and pieces, and below any glare.
+const LIGHT_QUANTILE: f32 = 0.85;
 /// The grey level that it is brought to, which leaves room for white pieces.
 const BALANCED_LIGHT: f32 = 200.0;
 /// No channel counts as darker than this grey level, or than half of another, so that gains do not blow up noise.
@@ -59,17 +50,10 @@ const BODY_SPOTS: [(f64, f64); 6] = [(0.3, -0.13), (0.3, 0.13), (0.45, 0.0), (0.
 const BODY_REACH: DVec2 = DVec2::new(0.1, 0.3);
 
 /// Gains for blue, green and red that bring the light squares to the same grey in any light.
-pub fn white_balance(picture: &Picture, grid: &Homography) -> [f32; 3] {
-    let spot = |index: usize| {
-        let place = DVec2::new((index % BALANCE_SAMPLES) as f64, (index / BALANCE_SAMPLES) as f64);
-        (place + 0.5) * 8.0 / BALANCE_SAMPLES as f64
-    };
-    let mut pixels = Vec::from_iter((0..BALANCE_SAMPLES.pow(2)).map(|index| picture.pixel(grid.map(spot(index)))));
-    let rank = pixels.len() * LIGHT_PERCENTILE / 100;
-    let light = [0, 1, 2].map(|channel| {
-        let (_, pixel, _) = pixels.select_nth_unstable_by_key(rank, |pixel| pixel[channel]);
-        f32::from(pixel[channel])
-    });
+pub fn white_balance(pyramid: &Pyramid, grid: &Homography) -> [f32; 3] {
+    let spots = grid_of(BALANCE_SAMPLES, BALANCE_SAMPLES, |spot| grid.map((spot + 0.5) * 8.0 / BALANCE_SAMPLES as f64));
+    let pixels = Vec::from_iter(spots.into_iter().map(|spot| pyramid.pixel(spot)));
+    let light = [0, 1, 2].map(|channel| quantile(pixels.iter().map(|pixel| pixel[channel]), LIGHT_QUANTILE));
     let floor = light.iter().fold(DARKEST_LIGHT, |floor, channel| floor.max(channel / 2.0));
     light.map(|channel| BALANCED_LIGHT / channel.max(floor))
 }
@@ -85,22 +69,11 @@ impl Framing {
         let right = through_lens * -flat_down.perp();
         let level = ((down.length().min(right.length()).log2() + LEVEL_BIAS) as usize).min(Pyramid::COARSEST_LEVEL);
         let origin = pose.plane.map(centre) - right * self.foot.x - down * self.foot.y;
-        let rows = [right.x, down.x, origin.x, right.y, down.y, origin.y].map(|value| value / f64::from(1 << level));
-        let mut crop = Mat::default();
-        bridge::warp_affine(
-            &pyramid.level(level)?.mat()?,
-            &mut crop,
-            &Mat::new_rows_cols_with_data(2, 3, &rows)?,
-            Size::new(self.width as i32, self.height as i32),
-            imgproc::INTER_LINEAR | imgproc::WARP_INVERSE_MAP,
-            self.beyond_edge,
-            Scalar::default(),
-        )?;
-        let bgr = crop.data_bytes()?;
-        let plane = |channel: usize| {
-            bgr.chunks_exact(3).map(move |pixel| (f32::from(pixel[channel]) * gains[channel]).min(255.0))
-        };
-        Ok([2, 1, 0].into_iter().flat_map(plane).collect())
+        let mut points = grid_of(self.width, self.height, |pixel| origin + pixel.x * right + pixel.y * down);
+        if self.draws_edge_out {
+            pyramid.keep_inside(level, &mut points);
+        }
+        Ok(rgb_planes(&pyramid.colours(level, &points)?, gains.into()))
     }
 
     /// The usual colour of the part of a crop that even a pawn covers.
@@ -133,6 +106,7 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
+    use crate::vision::Picture;
 
     #[derive(serde::Deserialize)]
     struct Reference {
@@ -151,9 +125,9 @@ mod tests {
         for reference in references {
             let pose = Pose::new(
                 crate::vision::Homography::from_corners(reference.corners.map(DVec2::from), 8).unwrap(),
-                pyramid.full().size(),
+                pyramid.size(),
             );
-            let gains = white_balance(pyramid.full(), &pose.plane);
+            let gains = white_balance(&pyramid, &pose.plane);
             for (framing, expected) in [SQUARE, PIECE].into_iter().zip(&reference.bgr) {
                 let mut samples = Vec::new();
                 for cell in (0..64).step_by(9) {

@@ -93,7 +93,7 @@ impl Nets {
 
     /// Reads cells with the quick net. It uses this thread alone, as a move changes only a few.
     pub fn read_cells(&self, pyramid: &mut Pyramid, pose: &Pose, cells: &[usize]) -> Result<Vec<(usize, Reading)>> {
-        let gains = crop::white_balance(pyramid.full(), &pose.plane);
+        let gains = crop::white_balance(pyramid, &pose.plane);
         let read = |&cell: &usize| {
             let crop = crop::WATCHED_SQUARE.cut(pyramid, pose, grid::centre(cell), gains)?;
             let colour = Some(crop::WATCHED_SQUARE.body_colour(&crop));

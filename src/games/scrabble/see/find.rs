@@ -33,7 +33,7 @@ const LEAST_PATTERN: f32 = 8.0;
 
 /// The map from the board to the picture, unmirrored and as upright as it can be.
 pub fn anywhere(finder: &Model, pyramid: &mut Pyramid) -> Result<Option<Homography>> {
-    for view in views(pyramid.full().size()) {
+    for view in views(pyramid.size()) {
         if let Some(rough) = search(finder, pyramid, view)?
             && let Some(grid) = near(finder, pyramid, &rough.grid)?
         {

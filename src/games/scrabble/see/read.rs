@@ -54,7 +54,7 @@ struct Crop {
 
 impl SquareReader<'_> {
     pub fn picture_size(&mut self) -> DVec2 {
-        self.pyramid.full().size()
+        self.pyramid.size()
     }
 
     /// A reading of each square, and the number of crops that took. A square outside the picture counts as covered.
@@ -70,7 +70,7 @@ impl SquareReader<'_> {
         let mut first = Vec::new();
         for (index, &square) in squares.iter().enumerate() {
             let centre = cropper.top(square);
-            if self.pyramid.full().contains(cropper.pose.plane.map(centre)) {
+            if self.pyramid.contains(cropper.pose.plane.map(centre)) {
                 first.push(Crop { index, centre, quarters: 0 });
             }
         }

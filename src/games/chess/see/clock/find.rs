@@ -50,7 +50,7 @@ pub fn near_board(
     board: &Homography,
     still: Option<Band>,
 ) -> Result<Option<ClockReading>> {
-    let size = pyramid.full().size();
+    let size = pyramid.size();
     let scale = board.cell_size(grid::MIDDLE).0 / SQUARE_WIDTH;
     let reach = (scale * INPUT).min(size) / 2.0;
     let mut places = places(nets, pyramid, board.map(grid::MIDDLE).clamp(reach, size - reach), scale)?;
@@ -75,7 +75,7 @@ pub fn in_box(nets: &Nets, pyramid: &mut Pyramid, corners: [DVec2; 2]) -> Result
 }
 
 pub fn anywhere(nets: &Nets, pyramid: &mut Pyramid) -> Result<Option<ClockReading>> {
-    let size = pyramid.full().size();
+    let size = pyramid.size();
     let mut found = Vec::new();
     for length in PHOTO_LENGTHS.into_iter().filter(|&length| length < 1.5 * size.max_element()) {
         let scale = size.max_element() / length;

@@ -113,7 +113,7 @@ fn upright(grid: Homography) -> Homography {
 
 /// The logits of the squares with these centres.
 fn run(net: &Model, pyramid: &mut Pyramid, plane: &Homography, centres: &[DVec2]) -> Result<Vec<Vec<f32>>> {
-    let gains = crop::white_balance(pyramid.full(), plane);
+    let gains = crop::white_balance(pyramid, plane);
     let side = net.width;
     let step = DVec2::new(1.0, -1.0) / PIXELS_PER_SQUARE;
     let mut crops = Vec::new();

@@ -86,7 +86,7 @@ pub fn without(pyramid: &Pyramid, boards: &[Homography]) -> Result<Pyramid> {
 
 /// Those with the most junctions first, and then those that only a frame shows.
 fn every_grid(pyramid: &mut Pyramid, chequering: &mut Chequering) -> Result<Vec<Homography>> {
-    let side = pyramid.full().size().max_element();
+    let side = pyramid.size().max_element();
     let levels = Pyramid::level_for(side, LARGEST_SEARCHED)..=Pyramid::level_for(side, SMALLEST_SEARCHED);
     Ok([find::at_levels(pyramid, levels)?, frames::grids(pyramid, chequering)?].concat())
 }

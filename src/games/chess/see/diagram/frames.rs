@@ -21,7 +21,7 @@ const STRAIGHTNESS: f64 = 0.02;
 const INSETS: [f64; 9] = [0.0, 0.04, 0.08, 0.13, 0.19, 0.26, 0.34, 0.44, 0.56];
 
 pub fn grids(pyramid: &mut Pyramid, chequering: &mut Chequering) -> Result<Vec<Homography>> {
-    let grey = pyramid.grey(Pyramid::level_for(pyramid.full().size().max_element(), SEARCHED_SIDE))?;
+    let grey = pyramid.grey(Pyramid::level_for(pyramid.size().max_element(), SEARCHED_SIDE))?;
     let mut grids = Vec::new();
     for frame in frames(&grey)? {
         let mut best = (0.0, frame);

@@ -33,10 +33,9 @@ pub fn orientations(nets: &Nets, pyramid: &mut Pyramid, diagram: &Diagram) -> Re
 }
 
 fn is_colourless(pyramid: &Pyramid, diagram: &Diagram) -> bool {
-    let gains = glam::Vec3::from(crop::white_balance(pyramid.full(), &diagram.plane));
+    let gains = glam::Vec3::from(crop::white_balance(pyramid, &diagram.plane));
     let colour = |cell: usize| {
-        let pixel = pyramid.full().pixel(diagram.plane.map(grid::centre(cell) + BARE_SPOT));
-        let balanced = glam::Vec3::from(pixel.map(f32::from)) * gains;
+        let balanced = pyramid.pixel(diagram.plane.map(grid::centre(cell) + BARE_SPOT)) * gains;
         balanced.max_element() - balanced.min_element()
     };
     quantile((0..64).map(colour), COLOURLESS_SHARE) < LEAST_COLOUR

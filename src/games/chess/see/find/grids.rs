@@ -76,7 +76,7 @@ pub fn at_levels(pyramid: &mut Pyramid, levels: impl Iterator<Item = usize>) -> 
 }
 
 fn usual_level(pyramid: &Pyramid) -> usize {
-    Pyramid::level_for(pyramid.full().size().max_element(), SEARCHED_SIDE)
+    Pyramid::level_for(pyramid.size().max_element(), SEARCHED_SIDE)
 }
 
 /// Each 8×8 part of each lattice, with its score.

@@ -147,7 +147,7 @@ impl<'a> Classifier<'a> {
     }
 
     fn cut(&mut self, framing: Framing, cells: impl Iterator<Item = usize>) -> Result<Vec<Vec<f32>>> {
-        let gains = crop::white_balance(self.pyramid.full(), &self.pose.plane);
+        let gains = crop::white_balance(self.pyramid, &self.pose.plane);
         cells.map(|cell| framing.cut(self.pyramid, &self.pose, grid::centre(cell), gains)).collect()
     }
 

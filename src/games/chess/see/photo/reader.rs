@@ -70,7 +70,7 @@ impl BoardReader {
     ) -> Result<(Homography, Vec<CellReading>)> {
         let mut options = Vec::new();
         for (rank, &grid) in grids.iter().enumerate() {
-            let pose = Pose::new(grid, pyramid.full().size());
+            let pose = Pose::new(grid, pyramid.size());
             let cells = Classifier::new(&self.nets, pyramid, pose).read_quickly()?;
             let orientations = orientations::possible(&grid, None, Mirroring::RuledOut);
             let evidence = if grids.len() > 1 { reason::decide(&cells, &orientations).evidence } else { 0.0 };
@@ -105,7 +105,7 @@ impl BoardReader {
         let (plane, cells) = self.classify(pyramid, grids)?;
         let orientations = orientations::possible(&plane, given.white_side, Mirroring::RuledOut);
         let posterior = decide_with_coordinates(pyramid, &plane, &cells, orientations)?;
-        let reading = reading_of(pyramid.full(), plane, &cells, &posterior);
+        let reading = reading_of(pyramid, plane, &cells, &posterior);
         let is_a_guess = given.corners.is_none() && reading.doubtful.count() > MOST_DOUBTS_ON_A_FAINT_BOARD;
         ensure!(!is_a_guess || find::is_plain(pyramid, &plane)?, NO_BOARD);
         // A flat disc passes for the head of a piece on the next square, unless it is read as flat.
@@ -145,10 +145,10 @@ fn read_diagram(nets: &Nets, pyramid: &mut Pyramid, diagram: &Diagram, given: Gi
         None => diagram::orientations(nets, pyramid, diagram)?,
     };
     let posterior = reason::decide_trusting_places(TRUST_IN_A_DIAGRAMS_PLACES, &cells, &orientations);
-    Ok(PositionReading { is_diagram: true, ..reading_of(pyramid.full(), diagram.plane, &cells, &posterior) })
+    Ok(PositionReading { is_diagram: true, ..reading_of(pyramid, diagram.plane, &cells, &posterior) })
 }
 
-fn reading_of(picture: &Picture, plane: Homography, cells: &[CellReading], posterior: &Posterior) -> PositionReading {
+fn reading_of(picture: &Pyramid, plane: Homography, cells: &[CellReading], posterior: &Posterior) -> PositionReading {
     let best = posterior.best();
     let is_unseen = |&cell: &usize| cells[cell].is_covered() || !picture.contains(plane.map(grid::centre(cell)));
     let unseen = Vec::from_iter((0..64).filter(is_unseen));
@@ -206,8 +206,9 @@ impl Method for BoardReader {
 
     fn saliency(&self, picture: &Arc<Picture>, reading: &PositionReading, square: Square) -> Result<Picture> {
         let pose = Pose::new(reading.grid.context(NO_BOARD)?, picture.size());
-        let gains = crop::white_balance(picture, &pose.plane);
-        let planes = crop::PIECE.cut(&mut Pyramid::new(picture.clone()), &pose, grid::centre(square.into()), gains)?;
+        let mut pyramid = Pyramid::new(picture.clone());
+        let gains = crop::white_balance(&pyramid, &pose.plane);
+        let planes = crop::PIECE.cut(&mut pyramid, &pose, grid::centre(square.into()), gains)?;
         let class = class_of(reading.board.piece_at(square));
         saliency::map(self.nets.pieces(), &planes, |logits| scores::log_odds(logits, class))
     }
