@@ -67,6 +67,13 @@ fn a_patterned_cloth_loses_no_take() {
 }
 
 #[test]
+fn a_dark_ink_is_told_from_the_other_cards() {
+    let (folder, clip) = (Folder::new(), clip("set-dark-inks"));
+    succeeds(folder.watcher(&clip).args(["--game", "set"]));
+    assert!(is_logged_exactly(&folder, clip.as_ref()), "{}", folder.read("game.txt"));
+}
+
+#[test]
 fn rolling_bands_lose_no_take() {
     let folder = Folder::new();
     folder.ffmpeg(&clip("set"), &format!("-vf fps=5,{BANDS} -preset ultrafast banded.mp4"));

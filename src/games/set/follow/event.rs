@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::games::set::rules::card::Card;
 use crate::games::set::see::placed::PlacedCard;
+use crate::vision::rounded_chance;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
@@ -28,8 +29,7 @@ pub struct Dealt {
 
 impl From<&PlacedCard> for Dealt {
     fn from(placed: &PlacedCard) -> Self {
-        // Rounded down to three places, so that a doubtful card never looks sure in the log.
-        let confidence = (f64::from(placed.confidence) * 1000.0).floor() / 1000.0;
+        let confidence = rounded_chance(placed.confidence);
         Self { card: placed.card, corners: placed.quad.pixel_corners(), confidence }
     }
 }

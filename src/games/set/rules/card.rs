@@ -13,6 +13,7 @@ pub const PROPERTIES: [(&str, [&str; 3]); 4] = [
 ];
 /// Indices of properties.
 pub const NUMBER: usize = 0;
+pub const COLOUR: usize = 1;
 pub const SHAPE: usize = 3;
 /// Indices of fills.
 pub const SOLID: usize = 0;

@@ -56,7 +56,7 @@ pub struct Candidate {
 
 /// Likeliest first.
 pub fn candidates(finder: &Model, pyramid: &mut Pyramid) -> Result<Vec<Candidate>> {
-    let size = pyramid.full().size();
+    let size = pyramid.size();
     let whole = window(size / 2.0, size);
     let mut found = search(finder, pyramid, &whole)?;
 
@@ -74,7 +74,7 @@ pub fn candidates(finder: &Model, pyramid: &mut Pyramid) -> Result<Vec<Candidate
 
     found.sort_by(|a, b| b.score.total_cmp(&a.score));
     let mut kept: Vec<Candidate> = Vec::new();
-    for card in found.into_iter().filter(|card| pyramid.full().contains(card.quad.centre())) {
+    for card in found.into_iter().filter(|card| pyramid.contains(card.quad.centre())) {
         if kept.len() < MOST_CANDIDATES && !kept.iter().any(|other| same_place(&other.quad, &card.quad)) {
             kept.push(card);
         }

@@ -1,6 +1,7 @@
 //! From pictures to the cards on the table.
 
 mod find;
+mod ink;
 pub mod nets;
 mod patch;
 pub mod photo;

@@ -3,9 +3,10 @@
 use anyhow::Result;
 use glam::Vec3;
 
+use super::ink::Ink;
 use super::placed::PlacedCard;
 use super::thumbnail::Thumbnail;
-use crate::games::set::rules::card::Card;
+use crate::games::set::rules::card::{COLOUR, Card};
 use crate::vision::{Pyramid, Quad};
 
 /// Something that the finder pointed at, and how it looked when it was read.
@@ -44,6 +45,12 @@ impl Patch {
 
     pub fn placed(&self) -> Option<PlacedCard> {
         self.card.map(|card| PlacedCard { card, quad: self.quad, confidence: self.confidence })
+    }
+
+    /// Unless it may be misread.
+    pub fn ink(&self) -> Option<Ink> {
+        let placed = self.placed().filter(|placed| self.is_confirmed && !placed.is_doubtful())?;
+        Some(Ink { colour: placed.card.0[COLOUR], hue: self.thumbnail.hue() })
     }
 
     pub fn is(&self, card: Card) -> bool {

@@ -17,7 +17,9 @@ pub fn cards(nets: &Nets, picture: &Arc<Picture>) -> Result<Vec<PlacedCard>> {
     let mut pyramid = Pyramid::new(picture.clone());
     let candidates = find::candidates(&nets.finder, &mut pyramid)?;
     let (readings, _) = read::cards(&nets.reader, &mut pyramid, &candidates, &[])?;
-    let mut cards = each_card_once(read::distinct(readings));
+    let mut readings = read::distinct(readings);
+    read::compare_inks(&mut pyramid, &mut readings, Vec::new())?;
+    let mut cards = each_card_once(readings);
     ensure!(!cards.is_empty(), NO_CARDS);
     placed::sort_in_rows(&mut cards);
     Ok(cards)

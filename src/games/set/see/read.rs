@@ -6,11 +6,13 @@ use anyhow::{Result, ensure};
 use glam::{DMat3, DVec2};
 
 use super::find::Candidate;
+use super::ink::{self, Ink};
 use super::placed::same_place;
-use crate::games::set::rules::card::{Card, NUMBER, PROPERTIES, SHAPE};
+use super::thumbnail::Thumbnail;
+use crate::games::set::rules::card::{COLOUR, Card, NUMBER, PROPERTIES, SHAPE};
 use crate::vision::model::Model;
 use crate::vision::white::{self, PAPER_QUANTILE};
-use crate::vision::{Picture, Pyramid, Quad, sigmoid};
+use crate::vision::{Pyramid, Quad, sigmoid};
 
 /// The size of a crop, and of the card in it, in pixels.
 pub const WIDTH: usize = 96;
@@ -47,6 +49,8 @@ const LEAST_DOUBT: f32 = 0.001;
 /// A card that is read twice gives way to a second choice with more than this chance. With less, a card of a second
 /// deck would get a false name, and with more, a misread card would stay a twin.
 const SECOND_CHOICE: f32 = 0.003;
+/// A colour with more than this chance is clear. Any other is compared with the inks of the clear ones.
+const CLEAR_COLOUR: f32 = 0.9;
 
 #[derive(Clone)]
 pub struct Reading {
@@ -86,7 +90,7 @@ impl Reading {
 
     /// The evidence that it is a card, in nats. Each net is fooled by different things, so both count. And what fools
     /// them seldom has a clear number and shape.
-    fn evidence(&self, candidate: &Candidate, picture: &Picture) -> f32 {
+    fn evidence(&self, candidate: &Candidate, picture: &Pyramid) -> f32 {
         let likeliest = self.likeliest();
         let clarity = |property: usize| property_chance(&self.logits, property, likeliest.0[property]);
         let symbols = self.quad.grid(SIGHT_SAMPLES, SIGHT_SAMPLES, DVec2::splat(SYMBOLS_SPAN));
@@ -118,7 +122,7 @@ pub fn cards(
     let more_crops = reread_unsure(reader, pyramid, &mut readings)?;
 
     for (reading, candidate) in readings.iter_mut().zip(candidates) {
-        reading.logits[0] = reading.evidence(candidate, pyramid.full());
+        reading.logits[0] = reading.evidence(candidate, pyramid);
     }
     let clear = readings.iter().filter(|reading| reading.logits[0] > EVIDENCE_ALONE).map(|reading| &reading.quad);
     let widths: Vec<f64> = clear.chain(known).map(Quad::width).collect();
@@ -127,6 +131,25 @@ pub fn cards(
         reading.logits[0] -= if has_company { EVIDENCE_IN_COMPANY } else { EVIDENCE_ALONE };
     }
     Ok((readings, (candidates.len() + more_crops) as u64))
+}
+
+/// Lets the table's inks have a say in each colour that is unclear. `known` are those of the cards already there.
+pub fn compare_inks(pyramid: &mut Pyramid, readings: &mut [Reading], mut known: Vec<Ink>) -> Result<()> {
+    let mut unclear = Vec::new();
+    for reading in readings {
+        let (colour, hue) = (reading.likeliest().0[COLOUR], Thumbnail::new(pyramid, &reading.quad)?.hue());
+        if property_chance(&reading.logits, COLOUR, colour) > CLEAR_COLOUR {
+            known.push(Ink { colour, hue });
+        } else {
+            unclear.push((reading, hue));
+        }
+    }
+    for (reading, hue) in unclear {
+        for (logit, doubt) in reading.logits[1 + 3 * COLOUR..].iter_mut().zip(ink::doubts(hue, &known)) {
+            *logit -= doubt;
+        }
+    }
+    Ok(())
 }
 
 /// Replaces each unsure reading with the mean of two more, one each way up. Returns the number of crops.

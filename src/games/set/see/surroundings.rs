@@ -51,7 +51,8 @@ const LIGHTEST_SHADE: f32 = 1.4;
 pub fn update(patches: &mut [Patch], pyramid: &mut Pyramid) -> Result<()> {
     let cards = patches.iter().filter(|patch| patch.card.is_some());
     let places: Vec<Place> = cards.map(Place::of).collect();
-    let table = colours_of_table(patches, &places);
+    let is_any_missing = patches.iter().any(|patch| patch.card.is_some() && !patch.is_seen());
+    let table = if is_any_missing { colours_of_table(patches, &places) } else { Vec::new() };
     for patch in patches.iter_mut().filter(|patch| patch.card.is_some()) {
         match patch.missing_since {
             None => {
@@ -98,7 +99,7 @@ fn looks_bare(patch: &Patch, pyramid: &mut Pyramid, changed: &[Quad], table: &[V
     let mut unchanged = 0;
     let mut clear = 0;
     for ((&point, &old), &new) in ring.iter().zip(&patch.surroundings).zip(&colours) {
-        if pyramid.full().contains(point) && !changed.iter().any(|quad| quad.holds(point, EDGE_GROWTH)) {
+        if pyramid.contains(point) && !changed.iter().any(|quad| quad.holds(point, EDGE_GROWTH)) {
             compared += 1;
             unchanged += usize::from(is_same_colour(old, new));
             // A hand that rested beside the card may have been remembered in the table's place.
@@ -120,7 +121,7 @@ fn looks_bare(patch: &Patch, pyramid: &mut Pyramid, changed: &[Quad], table: &[V
     // Any one of the three can be deceived by a hand, a white table or a sleeve of the table's colour.
     let signs = [shows_no_card, is_uncrossed, shows_table].into_iter().filter(|&sign| sign).count();
     let is_bare = is_untouched || signs >= 2;
-    Ok(is_bare && pyramid.full().contains(patch.quad.centre()))
+    Ok(is_bare && pyramid.contains(patch.quad.centre()))
 }
 
 /// The colours that are remembered round the cards. They have no arm in them, as those of the present picture may.

@@ -36,6 +36,12 @@ impl Thumbnail {
         norm(&self.ink)
     }
 
+    /// The shares of blue, green and red in what the symbols take from white. They are the same for thin lines.
+    pub fn hue(&self) -> Vec3 {
+        let taken: Vec3 = self.ink.iter().map(|pixel| pixel * pixel.element_sum().max(0.0)).sum();
+        taken / taken.element_sum().max(f32::EPSILON)
+    }
+
     pub fn matches(&self, later: &Self) -> bool {
         let mut difference: Vec<Vec3> = self.ink.iter().zip(&later.ink).map(|(old, new)| old - new).collect();
         for row in 0..HEIGHT {

@@ -103,7 +103,9 @@ impl Tracker {
                 self.patches.push(Patch::new(pyramid, candidate.quad, at)?);
             }
         }
-        for reading in read::distinct(readings) {
+        let mut readings = read::distinct(readings);
+        read::compare_inks(pyramid, &mut readings, self.patches.iter().filter_map(Patch::ink).collect())?;
+        for reading in readings {
             self.add_card(pyramid, &reading, at)?;
         }
         self.keep_ages(&changed);
