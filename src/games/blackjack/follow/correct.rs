@@ -83,7 +83,5 @@ impl Follower {
 
 /// From names with commas between.
 pub fn players_event(names: &str) -> Result<Event> {
-    let names = text::names(names)?;
-    ensure!((1..=MOST_PLAYERS).contains(&names.len()), "name from 1 to {MOST_PLAYERS} players, with commas between");
-    Ok(Event::Players { names })
+    Ok(Event::Players { names: text::players(names, MOST_PLAYERS)? })
 }

@@ -45,8 +45,6 @@ pub struct BlackjackObserver {
     /// The cards of the last look, each with the time since which it has lain there.
     found: Vec<(PlacedCard, f64)>,
     looked_at: Option<f64>,
-    /// The picture has changed since the last look.
-    is_stale: bool,
     work: Work,
 }
 
@@ -61,7 +59,6 @@ impl BlackjackObserver {
             follower: Follower::default(),
             found: Vec::new(),
             looked_at: None,
-            is_stale: true,
             work: Work::default(),
         })
     }
@@ -112,15 +109,17 @@ impl Observer for BlackjackObserver {
             self.found.iter_mut().for_each(|(placed, _)| placed.quad = placed.quad.moved(motion));
         }
 
-        self.is_stale |= self.watcher.take_change();
         let since_look = self.looked_at.map_or(f64::INFINITY, |at| frame.seconds_since(at));
         let has_settled = still_for >= STILL_FOR && since_look >= LIES_FOR;
-        if self.is_stale && (frame.settled || has_settled || since_look >= LOOK_INTERVAL) {
+        if (frame.settled || has_settled || since_look >= LOOK_INTERVAL) && self.watcher.take_change() {
+            if frame.settled {
+                self.reader.forget_width();
+            }
             let cards = self.reader.look(&self.nets, &mut pyramid, &mut self.work)?;
             self.keep(cards, frame.at);
-            (self.looked_at, self.is_stale) = (Some(frame.at), false);
+            self.looked_at = Some(frame.at);
         }
-        if self.is_stale {
+        if self.watcher.has_changed() {
             return Ok(Vec::new());
         }
         // Stillness before a look counts, as the picture was then the same.

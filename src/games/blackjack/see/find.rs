@@ -56,7 +56,7 @@ pub fn same_index(one: &Quad, other: &Quad) -> bool {
 
 /// Likeliest first. `width` is that of a card in pixels, if it is known.
 pub fn candidates(finder: &Model, pyramid: &mut Pyramid, width: Option<f64>) -> Result<Vec<Candidate>> {
-    let size = pyramid.full().size();
+    let size = pyramid.size();
     let widths = match width {
         Some(width) => vec![width.max(FINEST_SEARCH * size.max_element())],
         None => SEARCHED_WIDTHS.map(|share| share * size.max_element()).into(),
@@ -72,7 +72,7 @@ pub fn candidates(finder: &Model, pyramid: &mut Pyramid, width: Option<f64>) -> 
     }
     found.sort_by(|a, b| b.score.total_cmp(&a.score));
     let mut kept: Vec<Candidate> = Vec::new();
-    for new in found.into_iter().filter(|new| pyramid.full().contains(new.quad.at(INDEX))) {
+    for new in found.into_iter().filter(|new| pyramid.contains(new.quad.at(INDEX))) {
         if kept.len() < MOST_CANDIDATES && !kept.iter().any(|old| same_index(&old.quad, &new.quad)) {
             kept.push(new);
         }

@@ -14,6 +14,9 @@ use crate::vision::{Picture, Pyramid, median};
 const NO_CARDS: &str = "no cards found: get them into the picture face up, from higher up if you can";
 /// The root mean square of the difference between two crops, out of 255, that is only noise. Another card gives more.
 const SAME_CROP: f32 = 9.0;
+/// Between rounds the table is bare, and the next cards will be as large as the last. So only one look in this many
+/// searches all sizes, which costs several times as much.
+const LOOKS_A_FULL_SEARCH: usize = 6;
 
 #[derive(Default)]
 pub struct CardReader {
@@ -21,6 +24,8 @@ pub struct CardReader {
     known: Vec<(Corner, Vec<f32>)>,
     /// Of the cards that were last seen, in pixels.
     width: Option<f64>,
+    /// In a row, that have not borne out the width.
+    empty_looks: usize,
 }
 
 pub fn photo(nets: &Nets, picture: &Arc<Picture>) -> Result<Vec<PlacedCard>> {
@@ -30,17 +35,23 @@ pub fn photo(nets: &Nets, picture: &Arc<Picture>) -> Result<Vec<PlacedCard>> {
 }
 
 impl CardReader {
+    /// A photo need not be taken from where the last was.
+    pub fn forget_width(&mut self) {
+        self.width = None;
+    }
+
     /// With no size known, all sizes are searched first. That finds the size at which every card shows best.
     pub fn look(&mut self, nets: &Nets, pyramid: &mut Pyramid, work: &mut Work) -> Result<Vec<PlacedCard>> {
         let mut corners = work.stages.time("gate", || self.unchanged(pyramid))?;
-        if self.width.is_none() {
+        let mut width = self.width.filter(|_| !(self.empty_looks + 1).is_multiple_of(LOOKS_A_FULL_SEARCH));
+        if width.is_none() {
             search(nets, pyramid, None, &mut corners, work)?;
-            self.width = usual_width(&pair::cards(corners.clone()));
+            width = usual_width(&pair::cards(corners.clone()));
             // At a wrong scale, the finder takes pips and figures for cards.
             corners.retain(is_sure);
         }
-        if self.width.is_some() {
-            search(nets, pyramid, self.width, &mut corners, work)?;
+        if width.is_some() {
+            search(nets, pyramid, width, &mut corners, work)?;
         }
         let newly_read = &corners[self.known.len()..];
         for corner in newly_read.iter().filter(|corner| is_sure(corner)) {
@@ -48,7 +59,9 @@ impl CardReader {
         }
         let cards = pair::cards(corners);
         // One alone may be no card, and its size would hide the real ones.
-        self.width = usual_width(&cards).filter(|_| cards.len() > 1);
+        let seen_width = usual_width(&cards).filter(|_| cards.len() > 1);
+        self.empty_looks = if seen_width.is_some() { 0 } else { self.empty_looks + 1 };
+        self.width = seen_width.or(self.width);
         Ok(cards)
     }
 

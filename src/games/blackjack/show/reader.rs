@@ -22,8 +22,8 @@ use crate::games::blackjack::see::layout::Seating;
 use crate::games::blackjack::see::placed::PlacedCard;
 use crate::games::blackjack::see::{nets, table};
 use crate::games::{Description, Reader, Settings};
-use crate::vision::Picture;
 use crate::vision::model::Nets;
+use crate::vision::{Picture, rounded_chance};
 
 pub struct BlackjackReader {
     nets: Nets,
@@ -73,8 +73,7 @@ impl Reader for BlackjackReader {
 }
 
 fn card_json(placed: &PlacedCard) -> Value {
-    // Rounded down to three places, so that a doubtful card never looks sure.
-    let confidence = (f64::from(placed.confidence) * 1000.0).floor() / 1000.0;
+    let confidence = rounded_chance(placed.confidence);
     json!({"card": placed.card, "confidence": confidence, "corners": placed.quad.pixel_corners()})
 }
 
