@@ -6,8 +6,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use serde::de::IgnoredAny;
+use serde_json::json;
 
-use super::{files, recording};
+use super::{files, recording, stats};
 use crate::games::{Game, Job, Kind, Record};
 use crate::journal::{self, Common, Entry, Logged};
 use crate::outlets::show::Published;
@@ -21,6 +23,7 @@ pub struct Review {
     pub record: Option<PathBuf>,
     pub listen: SocketAddr,
     pub allowed: Vec<Allowed>,
+    pub stats: Option<PathBuf>,
 }
 
 pub fn run(review: Review) -> Result<()> {
@@ -38,10 +41,13 @@ impl Job for Review {
             G::NAME
         );
         let record = self.record.unwrap_or(self.log.with_extension(G::Record::EXTENSION));
-        files::ensure_distinct(&[Some(&self.log), Some(&record)])?;
+        files::ensure_distinct(&[Some(&self.log), Some(&record), self.stats.as_deref()])?;
         // The length of a copy says how much is still to be fetched, so nothing else may write to it.
-        let is_copy = |entry: &Entry<G::Event>| matches!(entry.event, Logged::Common(Common::Copy { .. }));
-        let has_copy = journal::entries(&self.log, G::NAME)?.iter().any(is_copy);
+        let mut has_copy = false;
+        journal::read(&self.log, G::NAME, |entry: Entry<IgnoredAny>| {
+            has_copy |= matches!(entry.event, Logged::Common(Common::Copy { .. }));
+            Ok(())
+        })?;
         ensure!(!has_copy, "{name} is a copy: review the log on the board's own machine");
 
         recording::prepare()?;
@@ -57,6 +63,6 @@ impl Job for Review {
             tracing::info!("Open that address in a browser");
         }
         interrupt::wait();
-        table.finish().recorded
+        table.finish().recorded.and(self.stats.map_or(Ok(()), |path| stats::write(&path, json!({}))))
     }
 }

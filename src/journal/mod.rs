@@ -14,7 +14,9 @@ pub use self::entry::{Common, Entry, Logged};
 pub use self::lock::Lock;
 pub use self::log::{Log, claim_name};
 pub use self::log_clock::LogClock;
-pub use self::read::{FORMAT, LogKind, entries, game_in_first_line, game_of, parse_line, read};
+#[cfg(test)]
+pub use self::read::entries;
+pub use self::read::{FORMAT, LogKind, game_in_first_line, game_of, parse_line, read};
 pub use self::record_file::{RecordFile, replace};
 #[cfg(test)]
 pub use self::storage::memory::Memory;

@@ -76,6 +76,7 @@ pub fn read<E: DeserializeOwned>(path: &Path, game: &str, visit: impl FnMut(Entr
     read_file(path, LogKind::of_game(game), visit)
 }
 
+#[cfg(test)]
 pub fn entries<E: DeserializeOwned>(path: &Path, game: &str) -> Result<Vec<Entry<E>>> {
     let mut entries = Vec::new();
     read(path, game, |entry| {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use crossbeam_channel::{Receiver, RecvTimeoutError};
+use crossbeam_channel::RecvTimeoutError;
+use parking_lot::Mutex;
 
 use super::delay::Delayed;
 use super::show::{Board, Published, Show};
@@ -16,42 +17,58 @@ use crate::table::Recorder;
 /// The delay ends up to this much late.
 const TICK: Duration = Duration::from_millis(100);
 
-/// Entries that were written together, and when they were made on the steady clock.
-type Batch<Event> = (Vec<Entry<Event>>, f64);
+/// The record as the public may know it, and the batches that are still held back.
+struct Public<G: Game> {
+    record: G::Record,
+    held: Delayed<Vec<Entry<G::Event>>>,
+    is_shown: bool,
+    clock: Clock,
+    delay: u32,
+}
 
 /// Shows the log so far, and whatever the recorder adds to it, `delay` seconds late.
 pub fn publish<G: Game>(published: Arc<Published>, recorder: &mut Recorder<G>, delay: u32) -> Result<()> {
-    let clock = Clock::system();
-    let (sender, batches) = crossbeam_channel::unbounded();
+    let (record, held) = Default::default();
+    let public = Arc::new(Mutex::new(Public::<G> { record, held, is_shown: false, clock: Clock::system(), delay }));
+    let (sender, news) = crossbeam_channel::bounded(1);
+    // A log with nothing due is shown at once too.
+    sender.send(())?;
     recorder.subscribe({
-        let clock = clock.clone();
-        move |batch, age| sender.send((batch.to_vec(), clock.now().steady - age)).unwrap_or_default()
+        let public = public.clone();
+        // Old batches are folded as they come, as a long log's pictures would fill the memory.
+        move |batch, age| {
+            public.lock().hear(batch, age);
+            sender.try_send(()).unwrap_or_default();
+        }
     })?;
-    std::thread::spawn(move || run::<G>(&published, &batches, &clock, delay));
+    std::thread::spawn(move || {
+        while news.recv_timeout(TICK) != Err(RecvTimeoutError::Disconnected) {
+            let changed = public.lock().changed_record();
+            if let Some(record) = changed {
+                published.replace(show::<G>(&record, delay, published.video.is_some()));
+            }
+        }
+    });
     Ok(())
 }
 
-fn run<G: Game>(published: &Published, batches: &Receiver<Batch<G::Event>>, clock: &Clock, delay: u32) {
-    let mut held = Delayed::<Vec<Entry<G::Event>>>::default();
-    let mut record = G::Record::default();
-    let mut is_first = true;
-    loop {
-        for (batch, made) in batches.try_iter() {
-            held.hold(batch, made);
-        }
-        let due = held.release(clock.now().steady - f64::from(delay));
-        for entry in due.iter().flatten() {
+impl<G: Game> Public<G> {
+    fn hear(&mut self, batch: &[Entry<G::Event>], age: f64) {
+        self.held.hold(batch.to_vec(), self.clock.now().steady - age);
+        self.release();
+    }
+
+    fn release(&mut self) {
+        for entry in self.held.release(self.clock.now().steady - f64::from(self.delay)).iter().flatten() {
             // The recorder has folded each of them already, so none is refused.
-            let _ = record.apply(entry);
+            let _ = self.record.apply(entry);
+            self.is_shown = false;
         }
-        if std::mem::take(&mut is_first) || !due.is_empty() {
-            published.replace(show::<G>(&record, delay, published.video.is_some()));
-        }
-        match batches.recv_timeout(TICK) {
-            Ok((batch, made)) => held.hold(batch, made),
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => return,
-        }
+    }
+
+    fn changed_record(&mut self) -> Option<G::Record> {
+        self.release();
+        (!std::mem::replace(&mut self.is_shown, true)).then(|| self.record.clone())
     }
 }
 

@@ -4,5 +4,5 @@ mod encoder;
 mod output;
 mod spool;
 
-pub use self::encoder::{Encoder, Target};
+pub use self::encoder::{Encoder, SIZE, Target};
 pub use self::output::VideoOutput;
