@@ -1,5 +1,6 @@
 //! A run of this program, and the figures that it gives.
 
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
@@ -8,7 +9,7 @@ use serde_json::Value;
 
 /// This program, run in a folder with `--stats`.
 pub struct Trial {
-    pub child: Child,
+    child: Child,
     stats: PathBuf,
 }
 
@@ -26,6 +27,15 @@ impl Trial {
             child: command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?,
             stats: folder.join("stats.json"),
         })
+    }
+
+    /// What `pick` finds in the lines that it prints, until there are so many. Later lines are dropped.
+    pub fn printed(&mut self, count: usize, pick: impl Fn(&str) -> Option<&str>) -> Result<Vec<String>> {
+        let mut lines = BufReader::new(self.child.stdout.take().context("no output")?).lines().map_while(Result::ok);
+        let picked = Vec::from_iter(lines.by_ref().filter_map(|line| pick(&line).map(String::from)).take(count));
+        ensure!(picked.len() == count, "a trial did not start: try `kibitz doctor`");
+        std::thread::spawn(|| lines.count());
+        Ok(picked)
     }
 
     pub fn interrupted(self) -> Result<Value> {

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use cpu_time::ProcessTime;
+use serde_json::Value;
 
 use super::trial::{Trial, number};
 use crate::capture::{Capture, Captured, Source};
@@ -22,17 +23,14 @@ pub fn run<G: Game>(source: &Path, out: &mut impl Write) -> Result<f64> {
     let mut frames = 0.0;
     let mut last = None;
     while let Captured::Frame(frame) = capture.next()? {
+        // A JPEG is decoded only when it is looked at.
+        frame.image.brightness();
         frames += 1.0;
         last = Some(frame);
     }
     let (decoding, last) = (started.elapsed().as_secs_f64(), last.context("the video has no frames")?);
     let (folder, source) = (tempfile::tempdir()?, source.canonicalize().unwrap_or(source.into()));
-    let stats = Trial::start(
-        folder.path(),
-        &["watch", "--game", G::NAME, "--headless", "--no-hints", "--log", "log"],
-        &source,
-    )?
-    .finished()?;
+    let stats = watched::<G>(folder.path(), &source)?;
     let [watching, squares, memory, first] =
         ["cpu_seconds", "squares_classified", "peak_megabytes", "first_news_seconds"].map(|name| number(&stats, name));
     writeln!(out, "{frames} frames of {}×{}, {:.0} s", last.size().x, last.size().y, last.at)?;
@@ -68,8 +66,22 @@ pub fn run<G: Game>(source: &Path, out: &mut impl Write) -> Result<f64> {
     for (what, seconds) in reader.timings(&picture)? {
         writeln!(out, "{what}: {:.2} ms, {:.1} × decoding a frame", 1000.0 * seconds, seconds * frames / decoding)?;
     }
-    let moves = std::fs::read_to_string(folder.path().join("log"))?.matches(r#""event":"move""#).count();
+    let log = std::fs::read_to_string(folder.path().join("log"))?;
+    let count = |name| log.matches(&format!(r#"{{"event":"{name}""#)).count();
+    let moves: usize = G::USUAL_PACE.events.iter().map(count).sum();
+    writeln!(out, "Events logged as {}: {moves}", G::USUAL_PACE.events.join(" or "))?;
     Ok((watching - decoding) / moves.max(1) as f64)
+}
+
+fn watched<G: Game>(folder: &Path, source: &Path) -> Result<Value> {
+    Trial::start(folder, &["watch", "--game", G::NAME, "--headless", "--no-hints", "--log", "log"], source)?.finished()
+}
+
+/// For a video in which this game is not to be seen.
+pub fn without_game<G: Game>(source: &Path, out: &mut impl Write) -> Result<()> {
+    let stats = watched::<G>(tempfile::tempdir()?.path(), source)?;
+    let share = 100.0 * number(&stats, "cpu_seconds") / number(&stats, "source_seconds");
+    Ok(writeln!(out, "With no board in view: {share:.1}% of a core, decoding and start-up included")?)
 }
 
 /// With hints on, in a window on this display.

@@ -175,6 +175,9 @@ pub struct Review {
     /// Serve only this computer's own addresses and these hosts or origins, as in https://club.example
     #[arg(long = "allow", value_name = "NAME", value_parser = Allowed::named, value_delimiter = ',')]
     pub allowed: Vec<Allowed>,
+    /// At the end, write what it has cost to this JSON file
+    #[arg(long, value_name = "FILE")]
+    pub stats: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -223,11 +226,14 @@ pub struct Eval {
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// A video of a game, or `demo` [default: the game's standard clip if it has one, or else its demo]
+    /// A video of a game, or `demo` [default: the game's standard clip]
     pub source: Option<PathBuf>,
     /// The game on the table
     #[arg(long, default_value = Kind::DEFAULT.name(), ignore_case = true)]
     pub game: Kind,
+    /// Make the standard clip in MJPEG, as webcams send it, and not in H.264
+    #[arg(long, conflicts_with_all = ["source", "boards"])]
+    pub mjpeg: bool,
     /// Also time frames on their way to a window
     #[arg(long)]
     pub window: bool,
@@ -237,6 +243,15 @@ pub struct Bench {
     /// The viewers of those boards
     #[arg(long, value_name = "COUNT", default_value_t = 0, requires = "boards", value_parser = clap::value_parser!(u16).range(..=800))]
     pub viewers: u16,
+    /// Time `serve` instead, with each of these numbers of phones
+    #[arg(long, value_name = "COUNTS", value_delimiter = ',', exclusive = true, value_parser = clap::value_parser!(u8).range(1..=200))]
+    pub phones: Vec<u8>,
+    /// Time a camera with no board in view instead
+    #[arg(long, exclusive = true)]
+    pub no_board: bool,
+    /// Measure the memory that a log of so many games takes instead
+    #[arg(long, value_name = "COUNT", exclusive = true, value_parser = clap::value_parser!(u16).range(1..=2000))]
+    pub long_log: Option<u16>,
     /// Time a large event's start and its idling instead, with so many cameras that are down
     #[arg(long, value_name = "COUNT", exclusive = true, value_parser = clap::value_parser!(u8).range(1..=200))]
     pub hall: Option<u8>,

@@ -63,9 +63,9 @@ fn dispatch() -> Result<()> {
         Command::Eval(arguments) => arguments.models.game.run(arguments),
         Command::Cameras => cameras::run(),
         Command::Replay(arguments) => replay::run(&arguments.log, arguments.record.as_deref(), arguments.game),
-        Command::Review(Review { log, record, listen, allowed }) => {
+        Command::Review(Review { log, record, listen, allowed, stats }) => {
             let listen = listen.map_or_else(|| address::to_listen_on("0"), Ok)?;
-            review::run(review::Review { log, record, listen, allowed })
+            review::run(review::Review { log, record, listen, allowed, stats })
         }
         Command::Serve(Serve { event, init: true, .. }) => serve::write_example(&event),
         Command::Serve(Serve { event, machine, phone_listen, livechess, stats, .. }) => {
@@ -79,10 +79,15 @@ fn dispatch() -> Result<()> {
         Command::Bench(Bench { model: Some(model), .. }) => bench::time_net(&model),
         Command::Bench(Bench { hall: Some(boards), .. }) => bench::time_hall(boards.into()),
         Command::Bench(Bench { library: Some(games), .. }) => bench::time_library(games.into()),
+        Command::Bench(Bench { long_log: Some(games), .. }) => bench::time_long_log(games.into()),
+        Command::Bench(Bench { no_board: true, .. }) => bench::time_no_board(),
+        Command::Bench(Bench { phones, .. }) if !phones.is_empty() => bench::time_phones(&phones),
         Command::Bench(Bench { source, boards, viewers, .. }) if !boards.is_empty() => {
             bench::time_serving(source, &boards, viewers)
         }
-        Command::Bench(Bench { source, game, window, .. }) => game.run(bench::Watching { source, window }),
+        Command::Bench(Bench { source, game, mjpeg, window, .. }) => {
+            game.run(bench::Watching { source, is_mjpeg: mjpeg, window })
+        }
     }
 }
 

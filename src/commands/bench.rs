@@ -5,16 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::bench::chess::{clip, hall, library, long_game, serving};
+use crate::bench::chess::{hall, library, long_game, long_log, phones, serving};
+use crate::bench::clip::Clip;
 use crate::bench::watching;
 use crate::games::chess::Chess;
-use crate::games::{Game, Job};
+use crate::games::{Game, Job, Kind};
 use crate::timing::median_seconds;
 use crate::vision::model::Model;
 
-/// Of the standard clip: the demo's 33 plies at five seconds each, at a webcam's frame rate.
-const STANDARD_SECONDS: f64 = 165.0;
-const STANDARD_FRAME_RATE: u64 = 30;
 const MID_GREY: f32 = 128.0;
 
 pub fn time_net(path: &Path) -> Result<()> {
@@ -32,16 +30,34 @@ pub fn time_library(games: usize) -> Result<()> {
     library::run(games, &mut stdout())
 }
 
+pub fn time_long_log(games: usize) -> Result<()> {
+    long_log::run(games, &mut stdout())
+}
+
+pub fn time_phones(counts: &[u8]) -> Result<()> {
+    phones::run(counts, &mut stdout())
+}
+
 /// Once for each number of boards.
 pub fn time_serving(source: Option<PathBuf>, boards: &[u8], viewers: u16) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let source = source.map_or_else(|| standard_clip(folder.path(), serving::FRAME_RATE, serving::SECONDS), Ok)?;
+    let clip = Clip { frame_rate: serving::FRAME_RATE, seconds: serving::SECONDS, ..Clip::standard::<Chess>() };
+    let source = source.map_or_else(|| Writing { clip, folder: folder.path(), is_mjpeg: false }.run::<Chess>(), Ok)?;
     ensure!(source.is_file(), "--boards needs a video file: name one, or leave it out");
     boards.iter().try_for_each(|&boards| serving::run(&source, boards.into(), viewers.into(), &mut stdout()))
 }
 
+/// Chess is looked for in the next game's demo, in which hands hardly rest.
+pub fn time_no_board() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let clip = Clip { seconds_a_move: 0.0, ..Clip::standard::<Chess>() };
+    let source = Kind::Chess.next().run(Writing { clip, folder: folder.path(), is_mjpeg: true })?;
+    watching::without_game::<Chess>(&source, &mut stdout())
+}
+
 pub struct Watching {
     pub source: Option<PathBuf>,
+    pub is_mjpeg: bool,
     pub window: bool,
 }
 
@@ -50,22 +66,27 @@ impl Job for Watching {
 
     fn run<G: Game>(self) -> Result<()> {
         let folder = tempfile::tempdir()?;
-        let is_chess = G::NAME == Chess::NAME;
-        let source = match self.source {
-            Some(source) => source,
-            None if is_chess => standard_clip(folder.path(), STANDARD_FRAME_RATE, STANDARD_SECONDS)?,
-            None => "demo".into(),
-        };
+        let standard = Writing { clip: Clip::standard::<G>(), folder: folder.path(), is_mjpeg: self.is_mjpeg };
+        let source = self.source.map_or_else(|| standard.run::<G>(), Ok)?;
         let whole_ply = watching::run::<G>(&source, &mut stdout())?;
-        if is_chess {
+        if G::NAME == Chess::NAME && !self.is_mjpeg {
             long_game::run(whole_ply, &mut stdout())?;
         }
         if self.window { watching::window::<G>(&source, &mut stdout()) } else { Ok(()) }
     }
 }
 
-fn standard_clip(folder: &Path, frame_rate: u64, seconds: f64) -> Result<PathBuf> {
-    tracing::info!("Making the standard clip");
-    let path = folder.join("clip.mp4");
-    clip::write(&path, frame_rate, seconds).map(|()| path)
+struct Writing<'a> {
+    clip: Clip,
+    folder: &'a Path,
+    is_mjpeg: bool,
+}
+
+impl Job for Writing<'_> {
+    type Output = Result<PathBuf>;
+
+    fn run<G: Game>(self) -> Result<PathBuf> {
+        let path = self.folder.join(if self.is_mjpeg { "clip.mjpg" } else { "clip.mp4" });
+        if self.is_mjpeg { self.clip.write_mjpeg::<G>(&path) } else { self.clip.write_h264::<G>(&path) }.map(|()| path)
+    }
 }

@@ -1,11 +1,11 @@
 //! `serve` with a large event whose cameras are all down, as before the hall opens.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::net::TcpListener;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use crate::bench::trial::{Trial, number};
@@ -41,10 +41,7 @@ pub fn run(boards: usize, out: &mut impl Write) -> Result<()> {
 fn serve_for(folder: &Path, players: usize, time: Duration) -> Result<(f64, Value)> {
     let began = Instant::now();
     let mut trial = Trial::start(folder, &["serve"], "event.toml".as_ref())?;
-    let mut lines = BufReader::new(trial.child.stdout.take().context("no output")?).lines().map_while(Result::ok);
-    let url =
-        lines.find_map(|line| line.strip_prefix("Pages: ").map(String::from)).context("the server did not start")?;
-    std::thread::spawn(|| lines.count());
+    let url = trial.printed(1, |line| line.strip_prefix("Pages: "))?.remove(0);
     let standings: Value =
         serde_json::from_reader(ureq::get(url + "/standings.json").call()?.into_body().into_reader())?;
     let seconds = began.elapsed().as_secs_f64();

@@ -1,20 +1,19 @@
 //! `serve` with many boards, and many viewers.
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::net::TcpStream;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use tungstenite::WebSocket;
 
+use super::phones::moves_in;
 use crate::bench::trial::{Trial, number, percentile};
-use crate::games::chess::follow::event::Event;
-use crate::journal::{self, Entry, Logged};
 use crate::tournament::STAGGER;
 
 /// Of each board's video.
@@ -65,12 +64,8 @@ pub fn run(video: &Path, boards: usize, viewers: usize, out: &mut impl Write) ->
     }
     std::fs::write(folder.path().join("event.toml"), plan)?;
     let mut trial = Trial::start(folder.path(), &["serve"], "event.toml".as_ref())?;
-    let mut lines = BufReader::new(trial.child.stdout.take().context("no output")?).lines().map_while(Result::ok);
-    let address = lines
-        .find_map(|line| line.strip_prefix("Pages: http://").map(String::from))
-        .context("the server did not start")?;
+    let address = trial.printed(1, |line| line.strip_prefix("Pages: http://"))?.remove(0);
     let end = Instant::now() + Duration::from_secs_f64(SECONDS);
-    std::thread::spawn(|| lines.count());
     let _stalled = (0..viewers / 10).map(|_| connect(&address)).collect::<Result<Vec<_>>>()?;
     let viewers = (0..viewers)
         .map(|_| connect(&address).map(|socket| std::thread::spawn(|| view(socket))))
@@ -83,12 +78,8 @@ pub fn run(video: &Path, boards: usize, viewers: usize, out: &mut impl Write) ->
 
     let mut logged = Arrivals::new();
     for board in 1..=boards {
-        for Entry { event, time, .. } in
-            journal::entries(&folder.path().join(format!("games/logs/board-{board}.jsonl")), "chess")?
-        {
-            if let Logged::Game(Event::Move { ply, .. }) = event {
-                logged.entry((board, ply)).or_insert(time);
-            }
+        for (ply, _, time) in moves_in(&folder.path().join(format!("games/logs/board-{board}.jsonl")))? {
+            logged.entry((board, ply)).or_insert(time);
         }
     }
     let total = |name| stats["boards"].as_array().into_iter().flatten().map(|board| number(board, name)).sum::<f64>();
