@@ -21,7 +21,7 @@ SCENES ?= 12000
 # For Blackjack: folders of 52 pictures, or sheets. The first default is the demo's, from gnome-cards-data.
 DECKS ?= $(foreach deck,anglo_poker anglo anglo_modern neoclassical plastic tigullio,/usr/share/aisleriot/cards/$(deck).svgz)
 # For `make fuzz`: those of src/fuzz/parsers.rs to run, and for how long each.
-PARSERS ?= log event-log event-file pairings order typed pgn tiles
+PARSERS ?= log event-log event-file pairings order typed pgn phone tiles
 FUZZ_SECONDS ?= 300
 
 .PHONY: build run test test-camera test-opencv5 check-platforms test-install endurance fuzz package lint lint-pages bench models clock-models diagram-model end-to-end relative set-models scrabble-models blackjack-models clips clip-figures
@@ -54,7 +54,7 @@ test-install: package
 
 endurance:
 	@.ci/packages build test
-	EVENINGS=100000 cargo test --release --locked -- --include-ignored --nocapture six_hours random_evenings
+	EVENINGS=100000 cargo test --release --locked -- --include-ignored --nocapture --test-threads 1 six_hours whole_event random_evenings
 
 # With no sanitizer, it needs no nightly Rust.
 fuzz:
@@ -93,6 +93,10 @@ else
 bench: build $(VENV)/bench
 	@.ci/packages test
 	$(if $(DISPLAY),,xvfb-run --auto-servernum -s "-screen 0 1280x720x24") $(KIBITZ) bench --window
+	$(KIBITZ) bench --mjpeg
+	$(KIBITZ) bench --no-board
+	$(KIBITZ) bench --phones 1,48
+	$(KIBITZ) bench --long-log 500
 	$(KIBITZ) bench --boards 1,8 --viewers 200
 	$(KIBITZ) bench --hall 100
 	$(KIBITZ) bench --library 5000
@@ -170,6 +174,7 @@ clips: $(VENV)/render
 	heif-enc --quality 40 --output tests/clips/demo/start.heic tests/clips/demo/start.png && rm tests/clips/demo/start.png
 	$(PYTHON) -m training.set.video tests/clips/set --seed 11
 	$(PYTHON) -m training.set.video tests/clips/set-on-cloth --seed 24
+	$(PYTHON) -m training.set.video tests/clips/set-dark-inks --seed 1013 --rounds 1
 	$(PYTHON) -m training.scrabble.video tests/clips/scrabble --seed 6
 	$(PYTHON) -m training.blackjack.video tests/clips/blackjack --seed 3 --rounds 2 --decks $(firstword $(DECKS))
 	$(PYTHON) -m training.chess.reference tests/crop-reference.json

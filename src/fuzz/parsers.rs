@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use tempfile::TempDir;
 
+use crate::capture::phone::message::Message;
 use crate::games::chess::Chess;
 use crate::games::chess::record::{import, typed};
 use crate::games::chess::rules::start_position;
@@ -103,6 +104,13 @@ pub const PARSERS: &[Parser] = &[
             "[White \"A \\\"é\\\"\"]\n[Date \"2026.3.4\"]\n\n1. e4 {[%emt 0:01:05]} e5 $1 (1... c5) ; a\n2. Nf3 1-0",
         ],
         parse: |text| import::games(text).into_iter().try_for_each(|game| game.map(drop)),
+    },
+    Parser {
+        name: "phone",
+        samples: &[
+            r#"{"recording":"a","now":900,"after":{"at":100,"until":800},"pictures":[],"camera":"running","battery":{"percent":9,"is_charging":false}}"#,
+        ],
+        parse: |text| Message::parse(text.as_bytes()).map(drop),
     },
     Parser {
         name: "tiles",

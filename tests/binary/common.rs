@@ -64,6 +64,12 @@ impl Running {
         Self(command.stdout(Stdio::null()).spawn().unwrap())
     }
 
+    /// Of memory. None once it has ended.
+    pub fn megabytes(&self) -> Option<u64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.0.id())).ok()?;
+        Some(status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse::<u64>().ok()? * 1024 / 1_000_000)
+    }
+
     pub fn interrupt(&mut self) {
         assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", self.0.id())]).status().unwrap().success());
         self.ends_cleanly();

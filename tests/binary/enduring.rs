@@ -47,10 +47,7 @@ fn six_hours_lose_no_game_and_leak_no_memory() {
     let (seconds, mut kibitz, mut megabytes) =
         (looped(&folder, games), Running::start(&mut folder.watcher("looped.mp4")), Vec::new());
     while kibitz.0.try_wait().unwrap().is_none() {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", kibitz.0.id())).unwrap_or_default();
-        let resident =
-            status.split_once("VmRSS:").and_then(|(_, rest)| rest.split_whitespace().next()?.parse::<u64>().ok());
-        megabytes.extend(resident.map(|kilobytes| kilobytes * 1024 / 1_000_000));
+        megabytes.extend(kibitz.megabytes());
         std::thread::sleep(Duration::from_secs(1));
     }
     kibitz.ends_cleanly();

@@ -189,6 +189,11 @@ impl ScriptedPhone {
         });
     }
 
+    /// After a restart, Kibitz has had none of this phone's pictures.
+    pub fn send_again(&mut self) {
+        self.message["after"] = Value::Null;
+    }
+
     /// The demo's board after each of these numbers of plies, for three seconds each.
     pub fn show_plies(&mut self, folder: &Folder, plies: impl IntoIterator<Item = usize>) {
         for plies in plies {
