@@ -3,6 +3,7 @@
 /** The letter of each piece, by its square. @typedef {Map<string, string>} Pieces */
 
 export const FILES = "abcdefgh";
+export const SIDES = /** @type {const} */ (["white", "black"]);
 
 /** @type {Record<string, string>} */
 const NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };

@@ -4,7 +4,7 @@ import { stepper } from "/cards.js";
 import { Board } from "/chess/board.js";
 import { clockFace } from "/chess/clock.js";
 import { Dragging } from "/chess/dragging.js";
-import { sideOf, turnOf } from "/chess/fen.js";
+import { SIDES, sideOf, turnOf } from "/chess/fen.js";
 import { chancesGraph, timeGraph } from "/chess/graph.js";
 import { Lesson } from "/chess/lesson.js";
 import { lineButtons } from "/chess/lines.js";
@@ -30,7 +30,6 @@ import { beforeAndAfter } from "/pictures.js";
  * @typedef {ChessCard & ReportFields} Report
  */
 
-const SIDES = /** @type {const} */ (["white", "black"]);
 const PLURALS = { Inaccuracy: "Inaccuracies", Mistake: "Mistakes", Blunder: "Blunders" };
 
 /** @type {Report} */

@@ -2,7 +2,7 @@
 
 import { clockFace, timeLeft, timeText } from "/chess/clock.js";
 import { clockBoxButton, dialog } from "/chess/clock-box.js";
-import { turnOf } from "/chess/fen.js";
+import { SIDES, turnOf } from "/chess/fen.js";
 import { card, order } from "/chess/selection.js";
 import { fenAt, moveName, nameOf, status } from "/chess.js";
 import { button, field, form } from "/controls.js";
@@ -13,8 +13,6 @@ import { redraw } from "/state.js";
 
 /** @import { Side, State } from "/types.js" */
 
-/** @type {Side[]} */
-const SIDES = ["white", "black"];
 const LARGE = "clocks";
 
 // The tab keeps it, so that a reload leaves the players their clock.
