@@ -12,7 +12,7 @@ use super::{Frame, Image, Window};
 /// Between frames that are passed on. A hand takes longer than this to do anything.
 const SHORTEST_INTERVAL: f64 = 0.06;
 /// Between new pictures of a still table. No hand comes and goes in less, and a clock's digits are at most this old.
-const STILL_INTERVAL: f64 = 0.19;
+const STILL_INTERVAL: f64 = 0.24;
 /// The table is still once nothing has stirred for this long, which is longer than a hand pauses in a move.
 const STILL_AFTER: f64 = 0.25;
 
@@ -26,9 +26,9 @@ pub struct Thinning {
 }
 
 impl Thinning {
-    /// None if the frame comes too soon after the last. Photos are left alone.
+    /// None if the frame comes too soon after the last. Photos are left alone, and so are frames whose time stands still.
     pub fn thin(&mut self, frame: &Frame) -> Option<Frame> {
-        if frame.settled {
+        if frame.settled || self.shown.is_some() && frame.at == self.passed_at {
             return Some(frame.clone());
         }
         if self.shown.is_some() && (0.0..SHORTEST_INTERVAL).contains(&(frame.at - self.passed_at)) {
@@ -80,13 +80,13 @@ mod tests {
     }
 
     #[test]
-    fn a_still_table_is_decoded_five_times_a_second_and_a_moving_one_fifteen() {
+    fn a_still_table_is_decoded_four_times_a_second_and_a_moving_one_fifteen() {
         let compressed = new_pictures(|picture| jpeg::image(picture.jpeg(90).unwrap()).unwrap());
-        assert_eq!(compressed, [0, 2, 4, 6, 12, 18, 24, 30, 36, 38, 40, 42, 44, 46, 48, 50, 56]);
+        assert_eq!(compressed, [0, 2, 4, 6, 14, 22, 30, 38, 40, 42, 44, 46, 48, 50, 58]);
     }
 
     #[test]
     fn a_picture_that_is_decoded_anyway_shows_movement_at_once() {
-        assert_eq!(new_pictures(Image::from)[6..11], [24, 30, 32, 34, 36]);
+        assert_eq!(new_pictures(Image::from)[5..10], [22, 30, 32, 34, 36]);
     }
 }

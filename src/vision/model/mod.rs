@@ -2,8 +2,10 @@
 
 mod convolution;
 mod direct;
+mod faster;
 mod nets;
 mod onnx;
+mod pooling;
 mod sums;
 mod winograd;
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use tract_onnx::prelude::*;
 use tract_onnx::tract_hir::infer::Factoid;
 
-use super::convolution;
+use super::faster;
 
 /// Far beyond any net that runs in time. A larger file or input is a mistake, and would only fill the memory.
 const MOST_MEGABYTES: u64 = 500;
@@ -58,7 +58,7 @@ impl Model {
         let height = side(2)?;
         let width = side(3)?;
         let mut model = model.with_input_fact(0, f32::fact([1, 3, height, width]).into())?.into_typed()?;
-        convolution::speed_up(&mut model)?;
+        faster::speed_up(&mut model)?;
         let plan = model.into_optimized()?.into_runnable()?;
         settle_heap();
         Ok(Self { plan, width, height })
