@@ -101,8 +101,10 @@ impl Follower {
             FrameKind::Photo => !(is_touched && update == Update::Face),
             FrameKind::Video => self.has_rested(&changes),
         };
-        // Once another play has begun, those before it are over.
-        let has_next_begun = changes.plays.len() > 1 && changes.loose.is_empty() && !may_be_one_play(&changed);
+        // Once another play has begun, those before it are over. But a doubtful tile may be a fingertip.
+        let has_sure_tile = |play: &LoggedPlay| play.doubtful.len() < play.tiles.len();
+        let is_next_sure = matches!(&changes.plays[..], [_, .., last] if has_sure_tile(last));
+        let has_next_begun = is_next_sure && changes.loose.is_empty() && !may_be_one_play(&changed);
 
         let mut events = Vec::new();
         if is_turn_over {

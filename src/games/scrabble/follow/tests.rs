@@ -126,6 +126,14 @@ const HORN: &str = "P1: HNOR 8F HORN +14 14";
 const FARM: &str = "P2: AFM H6 FA.M +9 9";
 
 #[test]
+fn a_fingertip_that_passes_for_a_tile_ends_no_turn() {
+    let mut table = Table::new();
+    table.lay("8F HOR").wait(1.0).seems("G7", &[('F', 0.6), ('P', 0.4)], 0.7).wait(1.0).seems("G7", &[], 0.0);
+    assert_eq!(table.lay("8I N").wait(30.0).turns(), [HORN]);
+    assert_eq!(table.log.len(), 1);
+}
+
+#[test]
 fn any_legal_game_comes_back_exactly() {
     let faces = |play: &Play| Vec::from_iter(play.tiles.iter().map(|(&square, tile)| (square, tile.face())));
     for seed in 0..8 {
