@@ -59,9 +59,7 @@ impl Looks {
     }
 
     /// From `began`, in real time. The first picture stands for `idling` looks before the clip goes on.
-    pub fn send(&self, address: &str, began: Instant, idling: usize) -> Result<()> {
-        let line = Line::to(address)?;
-        let recording = line.exchange(json!({"now": 0}), &[])?["recording"].take();
+    pub fn send(&self, line: &Line, began: Instant, idling: usize) -> Result<()> {
         let still = Look { jpeg: None, is_told_at_once: false };
         let looks = self.looks[..1].iter().chain(std::iter::repeat_n(&still, idling)).chain(&self.looks[1..]);
         let mut looks = looks.enumerate().peekable();
@@ -83,7 +81,7 @@ impl Looks {
                 continue;
             }
             let pictures = Vec::from_iter(waiting.iter().take(MOST_PICTURES));
-            let message = json!({"recording": recording, "now": now, "after": delivered, "lines": lines});
+            let message = json!({"now": now, "after": delivered, "lines": lines});
             let answer = line.exchange(message, &pictures)?;
             lines = answer["lines"].get("checksum").cloned().unwrap_or(lines);
             while let Some(arrived) = waiting.pop_front_if(|taken| Some(taken.at as u64) <= answer["last"].as_u64()) {
@@ -94,22 +92,27 @@ impl Looks {
     }
 }
 
-struct Line {
+/// One phone's connection.
+pub struct Line {
     agent: ureq::Agent,
     url: String,
     authorization: String,
+    recording: Value,
 }
 
 impl Line {
-    fn to(address: &str) -> Result<Self> {
+    pub fn to(address: &str) -> Result<Self> {
         let (site, secret) = address.split_once("/#").context("a phone's address has no secret")?;
         // The trial has just made its certificate, on this computer.
         let tls = TlsConfig::builder().provider(TlsProvider::NativeTls).disable_verification(true).build();
         let agent = ureq::Agent::config_builder().proxy(None).tls_config(tls).build().into();
-        Ok(Self { agent, url: format!("{site}/send/bench"), authorization: format!("Bearer {secret}") })
+        let (url, authorization) = (format!("{site}/send/bench"), format!("Bearer {secret}"));
+        let line = Self { agent, url, authorization, recording: Value::Null };
+        Ok(Self { recording: line.exchange(json!({"now": 0}), &[])?["recording"].take(), ..line })
     }
 
     fn exchange(&self, mut message: Value, pictures: &[&Taken]) -> Result<Value> {
+        message["recording"] = self.recording.clone();
         message["camera"] = json!("running");
         message["pictures"] = json!(pictures);
         let mut body = format!("{message}\n").into_bytes();

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::phone::{LOOKS_A_SECOND, Looks};
+use super::phone::{LOOKS_A_SECOND, Line, Looks};
 use crate::bench::clip::Clip;
 use crate::bench::trial::{Trial, number, percentile};
 use crate::games::Game;
@@ -36,6 +36,7 @@ fn serve(phones: usize, looks: &Looks, moves: &[(Value, f64)], out: &mut impl Wr
     std::fs::write(folder.path().join("event.toml"), format!("listen = '0'\nphone_listen = '127.0.0.1:0'\n{boards}"))?;
     let mut trial = Trial::start(folder.path(), &["serve"], "event.toml".as_ref())?;
     let addresses = trial.printed(phones, |line| line.split_whitespace().find(|word| word.starts_with("https://")))?;
+    let lines: Vec<Line> = addresses.iter().map(|address| Line::to(address)).collect::<Result<_>>()?;
     let idling = |phone: usize| {
         ((SHORTEST_IDLING + CLIP.seconds_a_move * phone as f64 / phones as f64) * LOOKS_A_SECOND as f64) as usize
     };
@@ -43,8 +44,8 @@ fn serve(phones: usize, looks: &Looks, moves: &[(Value, f64)], out: &mut impl Wr
     let (began, began_at) = (Instant::now(), Timestamp::now());
     std::thread::scope(|scope| {
         let send = |phone: usize| {
-            let address = &addresses[phone];
-            scope.spawn(move || looks.send(address, began, idling(phone)))
+            let line = &lines[phone];
+            scope.spawn(move || looks.send(line, began, idling(phone)))
         };
         let mut threads = Vec::from_iter((0..phones).map(send)).into_iter();
         threads.try_for_each(|thread| thread.join().map_err(|_| anyhow!("a phone failed"))?)
