@@ -14,21 +14,23 @@ from ..tabletop import UNIT_SQUARE, Hand, Scene, between, camera, lit, load_back
 from .cards import Edition
 from .decks import DECK, Card, Deck, load_deck
 from .geometry import INDEX, MOST_CORNERS, TILE, Frame, cut, frame_of, halvings, whitened
-from .table import chip, felt
+from .table import Print, chip, felt
 
 LENGTH = 1.4  # of a poker card, in widths. A bridge card's is 1.56.
 SIDE, FINDER_SIDE = 416, 224
 # The shares of an index in view above which it can be read, and below which it cannot.
 READABLE, HIDDEN = 0.78, 0.3
-MOST_CROPS_A_SCENE, FALSE_FINDS_A_SCENE = 9, 10
+MOST_CROPS_A_SCENE, FALSE_FINDS_A_SCENE, PRINTED_CROPS_A_SCENE = 9, 10, 5
+PRINTED_SHARE = 0.5  # of tables that have pictures of cards on their cloth
 Place = tuple[np.ndarray, float]  # a centre and an angle
 
 
 @dataclass
 class Corner:
-    card: Card | None  # none on a card that lies face down
+    card: Card | None  # none on a card that lies face down, or is only printed on the table
     frame: Frame
     shown: float
+    is_printed: bool
 
 
 def hand_of(rng: Generator, length: float) -> list[Place]:
@@ -65,6 +67,18 @@ class Studio:
     def __init__(self, decks: list[Deck], backdrops: list[np.ndarray]) -> None:
         self.decks, self.backdrops = decks, backdrops
 
+    def emblem(self, rng: Generator, scene: Scene, reach: float) -> list[tuple[Card | None, np.ndarray, int]]:
+        """Prints a hand on the cloth, from another deck than is played with."""
+        edition, style, size = Edition(rng, self.decks), Print(rng), np.exp(rng.uniform(-0.5, 0.4))
+        middle, turn = rng.uniform(-0.7 * reach, 0.7 * reach, 2), rng.uniform(0, 6.3)
+        margins = 2 * size * style.outline
+        laid: list[tuple[Card | None, np.ndarray, int]] = []
+        for at, angle in hand_of(rng, LENGTH):
+            corners = rectangle(middle + size * turned(turn)[:2, :2] @ at, (size, size * LENGTH), angle + turn)
+            outlined = rectangle(corners.mean(0), (size + margins, size * LENGTH + margins), angle + turn)
+            laid.append((None, corners, scene.lay(style.of(edition.face(DECK[rng.integers(52)])), outlined)))
+        return laid
+
     def table(self, rng: Generator) -> tuple[np.ndarray, list[Corner]]:
         width = np.exp(rng.triangular(np.log(44), np.log(85), np.log(150)))
         reach, tilt = SIDE / width / 2, np.radians(rng.choice([25, 45, 64]) * rng.random() ** 0.6)
@@ -72,11 +86,16 @@ class Studio:
         view = camera(SIDE, width, tilt, rng.uniform(0.8, 3) * (2 * reach + 4), azimuth, rng.normal(0, 0.1))
         edition, length = Edition(rng, self.decks), LENGTH * rng.uniform(0.98, 1.12)
         ground = felt(rng, SIDE, self.backdrops, edition.pips)
-        scene = Scene(ground, view, rng.uniform(0.05, 0.45), rng.normal(0, 0.4 + width / 100, 2))
+        scene = Scene(ground, view, 0, rng.normal(0, 0.4 + width / 100, 2))
+        laid = self.emblem(rng, scene, reach) if rng.random() < PRINTED_SHARE else []
+        printed, scene.shadow = scene.laid, rng.uniform(0.05, 0.45)
         for at in rng.uniform(-reach, reach, (rng.choice([0, 2, 6]), 2)):
             scene.lay(chip(rng), rectangle(at, (0.62, 0.62), rng.uniform(0, 6.3)))
-        laid = []
+        emblem = [corners.mean(0) for _, corners, _ in laid]
         for centre, angle in layout(rng, reach, length) if rng.random() < 0.96 else []:
+            # Mostly, nobody plays on the emblem.
+            if any(np.linalg.norm(centre - other) < 1.1 for other in emblem) and rng.random() < 0.8:
+                continue
             card, corners = (
                 DECK[rng.integers(52)] if rng.random() < 0.9 else None,
                 rectangle(centre, (1, length), angle),
@@ -86,7 +105,12 @@ class Studio:
             scene.reach(Hand(rng, rng.uniform(1.1, 1.5)), rng.uniform(-reach, reach, 2), rng.uniform(0, 6.3))
         points = 0.04 + np.indices((4, 7)).reshape(2, -1).T / [3, 6] * (edition.index_end - 0.05) - 0.5
         seen = [
-            Corner(card, frame_of(mapped(view, quad)), scene.shown(number, mapped(between(UNIT_SQUARE, quad), points)))
+            Corner(
+                card,
+                frame_of(mapped(view, quad)),
+                scene.shown(number, mapped(between(UNIT_SQUARE, quad), points)),
+                number <= printed,
+            )
             for card, corners, number in laid
             for quad in (corners, np.roll(corners, 2, axis=0))
         ]
@@ -143,8 +167,10 @@ def for_reader(rng: Generator, picture: np.ndarray, seen: list[Corner]) -> Examp
         offsets = (true - given) @ np.linalg.inv(given[1:])
         crops.append(cut(levels, given))
         labels.append([1, *(readable[at].card or ()), *offsets.ravel()])
-    unreadable = [corner.frame for corner in seen if (corner.shown > 0.5 if not corner.card else corner.shown < HIDDEN)]
-    for frame in [*unreadable[:1], *(astray(rng, seen) for _ in range(FALSE_FINDS_A_SCENE))]:
+    printed = [corner.frame for corner in seen if corner.is_printed and corner.shown > READABLE]
+    real = [corner for corner in seen if not corner.is_printed]
+    unreadable = [corner.frame for corner in real if (corner.shown > 0.5 if not corner.card else corner.shown < HIDDEN)]
+    for frame in [*unreadable[:1], *printed[-PRINTED_CROPS_A_SCENE:], *(astray(rng, seen) for _ in range(FALSE_FINDS_A_SCENE))]:
         others = [
             (corner.frame - frame) @ np.linalg.inv(frame[1:])
             for corner in seen

@@ -1,4 +1,4 @@
-"""What else is on a card table: printed felt and chips."""
+"""What else is on a card table: printed felt, with pictures of cards on it, and chips."""
 
 import cv2
 import numpy as np
@@ -56,6 +56,30 @@ def felt(rng: Generator, side: int, photos: list[np.ndarray], pips: list[np.ndar
                 cv2.warpAffine(sign, turn, (side, side), ink)
         cloth[ink > 127] = dye
     return cloth * (1 + rng.uniform(0, 0.08) * field(rng, side, side // 3, side // 3)) / np.float32(255)
+
+
+class Print:
+    """How a table's maker draws cards on the cloth: outlined, on toned paper, in faded dyes. They are no cards."""
+
+    def __init__(self, rng: Generator) -> None:
+        self.paper = pick(rng, [(3, (0.06, 0.16), (0.08, 0.35), (0.7, 1)), (1, ANY, (0, 0.3), (0.55, 1))])
+        self.darkest = colour(rng, ANY if rng.random() < 0.5 else (0.55, 0.7), (0, 0.7), (0.1, 0.55))
+        self.outline = rng.uniform(0.025, 0.09)  # as a share of the card's width
+        self.outline_dye = colour(rng, ANY, (0, 1), (0.05, 0.9)) if rng.random() < 0.35 else None
+        self.has_two_lines, self.opacity = rng.random() < 0.4, rng.uniform(0.85, 1)
+
+    def of(self, face: np.ndarray) -> np.ndarray:
+        """Both as 8-bit BGRA. The outline lies round the card, and with no dye of its own takes that of the index."""
+        pen = max(3, round(self.outline * face.shape[1]))
+        padded = np.pad(face, [(pen, pen), (pen, pen), (0, 0)])
+        picture, outside = padded[..., :3] / 255, (padded[..., 3] < 128).astype(np.uint8)
+        distance = cv2.distanceTransform(outside, cv2.DIST_L2, 3)
+        index = picture[2 * pen : len(face) // 4, 2 * pen : pen + face.shape[1] // 5 + 2].reshape(-1, 3)
+        picture[distance > 0] = index[index.sum(1).argmin()] if self.outline_dye is None else self.outline_dye
+        if self.has_two_lines:
+            picture[np.abs(distance - pen / 2) < pen / 6] = 1
+        dyed = self.darkest + picture * (self.paper - self.darkest)
+        return np.dstack([255 * dyed.clip(0, 1), 255 * self.opacity * (distance <= pen)]).astype(np.uint8)
 
 
 def chip(rng: Generator) -> np.ndarray:
