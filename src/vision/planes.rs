@@ -9,6 +9,8 @@ use opencv::prelude::*;
 
 /// The byte for no colour.
 const NEUTRAL: f32 = 128.0;
+/// The mean of the points at these steps is about as smooth as a halving is.
+const SMOOTHING: [Vec2; 4] = [Vec2::new(-0.5, -0.5), Vec2::new(0.5, -0.5), Vec2::new(-0.5, 0.5), Vec2::new(0.5, 0.5)];
 
 /// One channel of a picture.
 #[derive(Clone, Copy)]
@@ -103,15 +105,19 @@ impl Yuv<'_> {
     /// As `Pyramid::pixel`.
     pub fn pixel(&self, point: DVec2) -> Vec3 {
         let point = point.as_vec2().round();
-        self.colour(point, (point / self.sharing()).floor())
+        self.colour(point, self.differences((point / self.sharing()).floor()))
     }
 
-    /// From a point in the plane of brightness, and the same in the other two.
+    /// Of colour, at a point of their own planes.
     #[inline(always)]
-    fn colour(&self, point: Vec2, colour_point: Vec2) -> Vec3 {
-        let [y, u, v] = &self.planes;
-        let around = u.around(colour_point);
-        let values = Vec3A::new(y.at(&y.around(point)), u.at(&around), v.at(&around));
+    fn differences(&self, point: Vec2) -> Vec2 {
+        let around = self.planes[1].around(point);
+        Vec2::new(self.planes[1].at(&around), self.planes[2].at(&around))
+    }
+
+    #[inline(always)]
+    fn colour(&self, point: Vec2, differences: Vec2) -> Vec3 {
+        let values = Vec3A::new(self.planes[0].at(&self.planes[0].around(point)), differences.x, differences.y);
         self.to_bgr.transform_point3a(values).max(Vec3A::ZERO).min(Vec3A::splat(255.0)).into()
     }
 }
@@ -132,7 +138,15 @@ impl Halvings {
             let (place, colour_place) =
                 (point.as_vec2() * scale, (point.as_vec2() - (sharing - 1.0) / 2.0) * colour_scale);
             let is_inside = place.cmpge(Vec2::ZERO).all() && place.cmplt(last).all();
-            if is_inside { small.colour(place, colour_place) } else { Vec3::ZERO }
+            if !is_inside {
+                return Vec3::ZERO;
+            }
+            // Planes that came small have missed a halving's smoothing, and their noise would pass for change.
+            let differences = match colour_level < level {
+                true => SMOOTHING.iter().map(|step| small.differences(colour_place + step)).sum::<Vec2>() / 4.0,
+                false => small.differences(colour_place),
+            };
+            small.colour(place, differences)
         };
         Ok(points.iter().map(colour).collect())
     }
