@@ -103,7 +103,9 @@ fn video_out_is_as_long_as_the_game_and_has_its_arrow_and_a_sound_track() {
     succeeds(&mut folder.kibitz(&arguments));
     assert!(lasts(&folder, "out.mp4", calm_after(4)) && !lasts(&folder, "out.mp4", calm_after(4) + 1.0));
     folder.ffmpeg("out.mp4", "-vf fps=1 -q:v 2 frame%d.jpg");
-    assert!((1..5).any(|frame| shows_arrow(&std::fs::read(folder.path(&format!("frame{frame}.jpg"))).unwrap())));
+    // The video is read faster than it plays, so the engine's first answer may come at any point of it.
+    let mut frames = (1..).map_while(|frame| std::fs::read(folder.path(&format!("frame{frame}.jpg"))).ok());
+    assert!(frames.any(|frame| shows_arrow(&frame)));
     assert!(fails(&mut folder.kibitz(&arguments), 1).contains("out.mp4 is there already"));
 }
 

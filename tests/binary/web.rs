@@ -64,7 +64,9 @@ impl Browser {
         let flags = "--headless --no-sandbox --disable-gpu --no-first-run --no-proxy-server --disable-background-networking \
             --disable-component-update --remote-debugging-port=0 --user-data-dir=profile about:blank";
         let mut command = profile.command(chromium().to_str().unwrap());
+        // With no locale, Chromium saves no file whose name has more than ASCII.
         command
+            .env("LC_ALL", "C.UTF-8")
             .args(more_flags)
             .args(flags.split_whitespace())
             .arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")

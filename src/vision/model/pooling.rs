@@ -1,4 +1,4 @@
-//! Max pooling with a pixel's channels together, as our convolutions have them. Tract's takes a tenth of a chess net's
+//! Max pooling with a pixel's channels together, as our convolutions have them. Tract's takes a tenth of a small net's
 //! time, with moving the channels there and back.
 
 use tract_onnx::tract_core::internal::*;

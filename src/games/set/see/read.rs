@@ -8,7 +8,7 @@ use glam::{DMat3, DVec2};
 use super::find::Candidate;
 use super::ink::{self, Ink};
 use super::placed::same_place;
-use super::thumbnail::Thumbnail;
+use super::thumbnail::{SYMBOLS_SPAN, Thumbnail};
 use crate::games::set::rules::card::{COLOUR, Card, NUMBER, PROPERTIES, SHAPE};
 use crate::vision::model::Model;
 use crate::vision::white::{self, PAPER_QUANTILE};
@@ -42,8 +42,6 @@ const FINDER_WEIGHT: f32 = 2.0;
 const OUT_OF_SIGHT_COST: f32 = 30.0;
 /// The points across and down at which that is tested.
 const SIGHT_SAMPLES: usize = 8;
-/// The middle share of a card that holds its symbols.
-pub const SYMBOLS_SPAN: f64 = 0.85;
 /// The least chance of being wrong that a net is given, so that its certainty cannot outweigh all other evidence.
 const LEAST_DOUBT: f32 = 0.001;
 /// A card that is read twice gives way to a second choice with more than this chance. With less, a card of a second

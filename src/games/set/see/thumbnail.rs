@@ -3,10 +3,11 @@
 use anyhow::Result;
 use glam::{DVec2, Vec3};
 
-use super::read::SYMBOLS_SPAN;
 use crate::vision::white::{self, PAPER_QUANTILE};
 use crate::vision::{Pyramid, Quad};
 
+/// The middle share of a card that holds its symbols.
+pub const SYMBOLS_SPAN: f64 = 0.85;
 /// In pixels. A larger thumbnail would differ at every tremor, and a smaller one would not tell shapes apart.
 const WIDTH: usize = 18;
 const HEIGHT: usize = 28;
