@@ -170,7 +170,11 @@ def for_reader(rng: Generator, picture: np.ndarray, seen: list[Corner]) -> Examp
     printed = [corner.frame for corner in seen if corner.is_printed and corner.shown > READABLE]
     real = [corner for corner in seen if not corner.is_printed]
     unreadable = [corner.frame for corner in real if (corner.shown > 0.5 if not corner.card else corner.shown < HIDDEN)]
-    for frame in [*unreadable[:1], *printed[-PRINTED_CROPS_A_SCENE:], *(astray(rng, seen) for _ in range(FALSE_FINDS_A_SCENE))]:
+    for frame in [
+        *unreadable[:1],
+        *printed[-PRINTED_CROPS_A_SCENE:],
+        *(astray(rng, seen) for _ in range(FALSE_FINDS_A_SCENE)),
+    ]:
         others = [
             (corner.frame - frame) @ np.linalg.inv(frame[1:])
             for corner in seen
