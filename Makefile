@@ -183,7 +183,7 @@ clips: $(VENV)/render
 clip-figures: build $(VENV)/render
 	@.ci/packages test
 	for seed in $$(seq 1001 1020); do \
-		$(PYTHON) -m training.set.video $(WORK)/clips/set/$$seed --seed $$seed && \
+		$(PYTHON) -m training.set.video $(WORK)/clips/set/$$seed --seed $$((seed + 20)) && \
 		$(PYTHON) -m training.scrabble.video $(WORK)/clips/scrabble/$$seed --seed $$seed && \
 		$(PYTHON) -m training.blackjack.video $(WORK)/clips/blackjack/$$seed --seed $$((seed + 20)) --decks $(DECKS) || exit; \
 	done
