@@ -58,6 +58,11 @@ impl Image {
         }
     }
 
+    /// All of it.
+    pub fn window(&self) -> Window {
+        Window { origin: USizeVec2::ZERO, size: self.size() }
+    }
+
     pub fn picture(&self) -> &Arc<Picture> {
         match self {
             Self::Colour(picture) => picture,

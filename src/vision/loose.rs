@@ -7,7 +7,7 @@ use glam::{DVec2, USizeVec2};
 use super::motion::{Change, Motion};
 use super::steady::Steadier;
 use super::stir::Stir;
-use super::{Frame, Homography, Pyramid, Window};
+use super::{Frame, Homography, Pyramid};
 use crate::timing::Timings;
 
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl TableWatcher {
         }
         let mut pyramid = Pyramid::of(frame);
         // Most frames end here, before their colours are worked out.
-        let has_stirred = self.stir.update(&frame.image, Window { origin: USizeVec2::ZERO, size }) > 0.0;
+        let has_stirred = self.stir.update(&frame.image, frame.image.window()) > 0.0;
         let change = match has_stirred || frame.settled {
             true => timings.time("track", || self.motion.update(&mut pyramid, &landmarks()))?,
             false => Change::None,

@@ -3,10 +3,8 @@
 
 use std::sync::Arc;
 
-use glam::USizeVec2;
-
 use super::stir::Stir;
-use super::{Frame, Image, Window};
+use super::{Frame, Image};
 
 // Times in seconds.
 /// Between frames that are passed on. A hand takes longer than this to do anything.
@@ -36,11 +34,9 @@ impl Thinning {
         }
         self.passed_at = frame.at;
         let stand_in = self.stand_in(frame);
-        if stand_in.is_none() || !frame.image.is_compressed() {
-            let whole = Window { origin: USizeVec2::ZERO, size: frame.image.size() };
-            if self.stir.update(&frame.image, whole) > 0.0 {
-                self.stirred_at = frame.at;
-            }
+        let is_looked_at = stand_in.is_none() || !frame.image.is_compressed();
+        if is_looked_at && self.stir.update(&frame.image, frame.image.window()) > 0.0 {
+            self.stirred_at = frame.at;
         }
         let image = stand_in.filter(|_| self.stirred_at != frame.at).unwrap_or_else(|| {
             self.shown = Some((frame.image.clone(), frame.at));

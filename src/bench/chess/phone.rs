@@ -5,13 +5,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use glam::USizeVec2;
 use serde::Serialize;
 use serde_json::{Value, json};
 use ureq::tls::{TlsConfig, TlsProvider};
 
 use crate::vision::stir::Stir;
-use crate::vision::{Image, Picture, Window};
+use crate::vision::{Image, Picture};
 
 pub const LOOKS_A_SECOND: usize = 15;
 // These are the page's. Times are in looks.
@@ -49,7 +48,7 @@ struct Taken<'a> {
 impl Looks {
     pub fn add(&mut self, picture: Picture) -> Result<()> {
         let image = Arc::new(Image::from(picture));
-        if self.stir.update(&image, Window { origin: USizeVec2::ZERO, size: image.size() }) > 0.0 {
+        if self.stir.update(&image, image.window()) > 0.0 {
             self.changed_at = self.looks.len();
         }
         let still_for = self.looks.len() - self.changed_at;

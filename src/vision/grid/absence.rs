@@ -1,9 +1,7 @@
 //! Searches less often for a board that has long been out of sight, as a camera may point at a wall for hours.
 
-use glam::USizeVec2;
-
+use crate::vision::Frame;
 use crate::vision::stir::Stir;
-use crate::vision::{Frame, Window};
 
 // Times in seconds.
 /// For this long after the start or the last sight of the board, every search is allowed. It may only be covered.
@@ -32,7 +30,7 @@ impl Absence {
         if frame.settled || frame.at - *self.since.get_or_insert(frame.at) < PATIENCE {
             return true;
         }
-        if self.stir.update(&frame.image, Window { origin: USizeVec2::ZERO, size: frame.image.size() }) > 0.0 {
+        if self.stir.update(&frame.image, frame.image.window()) > 0.0 {
             self.stirred_at = frame.at;
         }
         let wait = match self.stirred_at > searched_at {

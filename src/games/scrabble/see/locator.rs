@@ -1,7 +1,7 @@
 //! Finds the board for the shared grid watcher, and carries its grid along with the camera.
 
 use anyhow::Result;
-use glam::{DVec2, USizeVec2};
+use glam::DVec2;
 
 use super::crop::Cropper;
 use super::find;
@@ -145,7 +145,7 @@ impl Locator for BoardLocator {
     }
 
     fn window(&self, frame: &Frame) -> Option<Window> {
-        Some(Window { origin: USizeVec2::ZERO, size: frame.image.size() })
+        Some(frame.image.window())
     }
 
     fn track(&mut self, pyramid: &mut Pyramid, _: &Frame, known: Known) -> Result<Tracked> {
