@@ -33,10 +33,16 @@ KIN_VIEWS: Views = {(18, 35): 0.3, (35, 65): 0.35, (65, 89.9): 0.35}
 CLUTTERED_SHARE, LINED_UP_SHARE, GLARING_SHARE, POLISHED_SHARE = 0.6, 0.3, 0.2, 0.15
 # Most photos that are read come from a phone in fair light, and only those show the fine shapes of the pieces.
 GOOD_PHOTO_SHARE = 0.55
+# In squares from the middle of the board: a phone's wide lens takes it all in from here.
+NEAREST_CAMERA = 8
+# Of a piece's height. A painted top is anything from a dot to a cap.
+PAINTED_FROM = (0.86, 0.96)
 # In squares: how far up the picture a tall piece reaches from a low camera, over the empty squares behind it.
 TALL_PIECE_REACH = 1.6
 # In squares. A piece that stands further than this from a place is on another square.
 CLEAR_OF_A_FOOT = 0.65
+# In squares: how far to the side of a piece, and up the picture, it is likely to hide a place.
+HIDDEN_ASIDE, HIDDEN_BEHIND = 0.25, 1.3
 
 
 def any_elevation(rng: Generator, views: Views) -> float:
@@ -97,7 +103,7 @@ class Studio:
         varied: bool = False,
     ) -> np.ndarray:
         azimuth = rng.uniform(0, 360) if rng.random() < 0.45 else 90 * rng.integers(4) + rng.normal(0, 6)
-        camera = aim_camera(rng, size, azimuth, elevation, rng.uniform(0.85, 1.06))
+        camera = aim_camera(rng, size, azimuth, elevation, rng.uniform(0.85, 1.06), NEAREST_CAMERA)
         look, sloppiness = random_look(rng, self.families), rng.uniform(0.04, 0.14)
         beside = []
         if varied:
@@ -105,7 +111,7 @@ class Studio:
             look.ground = glaring(rng, look.ground) if rng.random() < GLARING_SHARE else look.ground
             look.polish = rng.uniform(0.08, 0.3) if rng.random() < POLISHED_SHARE else 0
             beside = lined_up(rng) if rng.random() < LINED_UP_SHARE else []
-        look.tips = random_tips(rng, look.colours, painted)
+        look.tips, look.tips_from = random_tips(rng, look.colours, painted), rng.uniform(*PAINTED_FROM)
         if varied and rng.random() < CROWNED_SHARE:
             look = crowned(rng, look)
         if rng.random() < 0.3:
@@ -168,8 +174,8 @@ def worth_keeping(labels: np.ndarray, corners: np.ndarray, size: tuple[int, int]
 
 def places_behind(rng: Generator, feet: np.ndarray, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Empty places that a piece may hide, and the size of a square at each."""
-    offsets = np.column_stack([rng.normal(0, 0.25, len(feet)), -rng.uniform(CLEAR_OF_A_FOOT, 1.3, len(feet))])
-    places = feet + offsets * squares[:, None]
+    aside, behind = rng.normal(0, HIDDEN_ASIDE, len(feet)), rng.uniform(CLEAR_OF_A_FOOT, HIDDEN_BEHIND, len(feet))
+    places = feet + np.column_stack([aside, -behind]) * squares[:, None]
     is_clear = np.linalg.norm(places[:, None] - feet, axis=2).min(1) > CLEAR_OF_A_FOOT * squares
     return places[is_clear], squares[is_clear]
 

@@ -110,10 +110,12 @@ def random_look(rng: Generator, families: list[list[Mesh]]) -> Look:
     )
 
 
-def aim_camera(rng: Generator, size: tuple[int, int], azimuth: float, elevation: float, fill: float) -> Camera:
-    """A camera in whose picture the board and its pieces span the fraction `fill`."""
+def aim_camera(
+    rng: Generator, size: tuple[int, int], azimuth: float, elevation: float, fill: float, nearest: float = 10
+) -> Camera:
+    """A camera in whose picture the board and its pieces span the fraction `fill`. `nearest` is in squares."""
     back = direction(azimuth, elevation)
-    eye = np.array([4, 4, 0]) + back * rng.uniform(10, 24)
+    eye = np.array([4, 4, 0]) + back * rng.uniform(nearest, 24)
     right = direction(azimuth + 90, 0) + np.array([0, 0, rng.normal(0, 0.025)])
     back = back + rng.normal(0, 0.02, 3)
     back /= np.linalg.norm(back)
