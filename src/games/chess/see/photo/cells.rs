@@ -40,6 +40,10 @@ impl CellReading {
         Self { scores: normalised(&quick.logits), quick, embedding: None, signature: Vec::new() }
     }
 
+    pub fn is_occupied(&self) -> bool {
+        self.scores[EMPTY] < 0.5f32.ln()
+    }
+
     pub fn is_covered(&self) -> bool {
         read::is_covered(&softmax(self.quick.logits))
     }

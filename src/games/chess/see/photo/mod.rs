@@ -7,6 +7,7 @@ mod coordinates;
 pub mod end_to_end;
 mod glyphs;
 mod learnt;
+mod lookalikes;
 mod method;
 mod occlusion;
 mod orientations;

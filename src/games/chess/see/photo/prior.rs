@@ -96,12 +96,18 @@ pub fn scattered(pieces: usize) -> Scores {
     against_training(std::array::from_fn(share))
 }
 
-/// The cost of a board's counts of pieces.
+/// The cost of a board's counts of pieces, in a game.
 pub fn count_cost(board: &Board) -> f32 {
-    side_count_cost(board, Color::White) + side_count_cost(board, Color::Black)
+    let missing_kings = Color::ALL.into_iter().filter(|side| board.by_piece(side.king()).is_empty()).count();
+    MISSING_KING * missing_kings as f32 + excess_cost(board)
 }
 
-fn side_count_cost(board: &Board, side: Color) -> f32 {
+/// The cost of the pieces that one box does not hold.
+pub fn excess_cost(board: &Board) -> f32 {
+    side_excess_cost(board, Color::White) + side_excess_cost(board, Color::Black)
+}
+
+fn side_excess_cost(board: &Board, side: Color) -> f32 {
     let count = |pieces: Bitboard| (pieces & board.by_color(side)).count();
     let extra = |pieces: Bitboard, usual: usize| count(pieces).saturating_sub(usual) as f32;
     let extra_pawns = extra(board.pawns(), 8);
@@ -112,8 +118,7 @@ fn side_count_cost(board: &Board, side: Color) -> f32 {
         + extra(board.bishops() & Bitboard::DARK_SQUARES, 1);
     // A promoted piece costs more if no pawn is missing to account for it.
     let beyond_eight_pawns = (count(board.pawns()) as f32 + extra_queens + extra_others - 8.0).max(0.0);
-    MISSING_KING * f32::from(count(board.kings()) == 0)
-        + EXTRA_KING_OR_PAWN * (extra(board.kings(), 1) + extra_pawns)
+    EXTRA_KING_OR_PAWN * (extra(board.kings(), 1) + extra_pawns)
         + SECOND_QUEEN * (extra_queens + beyond_eight_pawns - extra_pawns)
         + OTHER_PROMOTION * extra_others
 }

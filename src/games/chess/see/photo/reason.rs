@@ -1,14 +1,17 @@
 //! The likeliest whole boards. Rules are soft: a position may be from a game, or pieces put anywhere.
 
+use std::collections::HashMap;
+
 use shakmaty::{Bitboard, Board, Square};
 
 use super::cells::CellReading;
+use super::lookalikes::Lookalikes;
 use super::method::SURE;
 use super::prior::{self, BackRanks, Stage};
-use super::scores::{Scores, squared_distance, with_kinds};
+use super::scores::Scores;
 use crate::games::chess::rules::set_up;
 use crate::games::chess::see::grid::Orientation;
-use crate::games::chess::see::read::{COVERED, EMPTY, KINDS, PIECES, class_of, kind_of, piece_of};
+use crate::games::chess::see::read::{COVERED, class_of, piece_of};
 use crate::vision::log_sum;
 
 /// Boards kept while the squares are filled. Fewer, and the right one is dropped before the counts can favour it.
@@ -18,19 +21,13 @@ const HOPELESS: f32 = 12.0;
 /// In nats: the cost of pieces put anywhere, against a position from a game. Lower, and a real game's odd piece is not
 /// questioned; higher, and a puzzle or a set being sorted is bent towards a game.
 const SCATTERED: f32 = 7.0;
-/// Scattered pieces still come out of one box, so their counts matter, by this share.
+/// Scattered pieces still come out of one box, so too many of a kind count against them, by this share.
 const SCATTERED_STRICTNESS: f32 = 0.45;
 /// In nats: the cost of a game of Chess960. With fewer pieces left, its positions look like any other game's.
 const CHESS960: f32 = 6.0;
 const FEWEST_FOR_CHESS960: usize = 27;
 /// In nats. Back ranks are priced square by square, at about 22 for both, though there are only 960 ways to have them.
 const LIKE_BACK_RANKS: f32 = 15.0;
-/// A kind of which no other piece is in view must not lose by it. So each kind starts with this much of a piece, of
-/// this likeness.
-const UNSEEN_PIECES: f32 = 0.3;
-const UNSEEN_LIKENESS: f32 = 0.05;
-/// No two pieces are less alike than this, so that one odd signature cannot rule out a kind.
-const LEAST_LIKENESS: f32 = 0.1 * UNSEEN_LIKENESS;
 
 /// From 0 to 1: how far a position is expected to be like those of games.
 #[derive(Clone, Copy)]
@@ -105,18 +102,18 @@ impl Posterior {
 
 /// `orientations` are the ways that the board may lie, with their costs.
 pub fn decide(cells: &[CellReading], orientations: &[(f32, Orientation)], trust: Trust) -> Posterior {
-    let scores = drawn_to_lookalikes(cells);
-    let pieces = scores.iter().filter(|scores| scores[EMPTY] < 0.5f32.ln()).count();
+    let pieces = cells.iter().filter(|cell| cell.is_occupied()).count();
     let mut boards = Vec::new();
     for &(cost, orientation) in orientations {
-        let likeliest = likeliest_boards(|square| &scores[orientation.cell(square)], pieces, trust);
+        let likeliest = likeliest_boards(|square| &cells[orientation.cell(square)], pieces, trust);
         boards.extend(likeliest.into_iter().map(|(score, board)| (score - cost, board, orientation)));
     }
     Posterior::of(boards)
 }
 
 /// With their scores, summed over the ways that they may have come about: in a game, put anywhere, or in Chess960.
-fn likeliest_boards<'a>(seen: impl Fn(Square) -> &'a Scores, pieces: usize, trust: Trust) -> Vec<(f32, Board)> {
+fn likeliest_boards<'a>(seen: impl Fn(Square) -> &'a CellReading, pieces: usize, trust: Trust) -> Vec<(f32, Board)> {
+    let lookalikes = Lookalikes::new(&seen);
     let stage = Stage::with_pieces(pieces);
     let anywhere = prior::scattered(pieces);
     let in_a_game = |back_ranks: BackRanks| {
@@ -124,7 +121,7 @@ fn likeliest_boards<'a>(seen: impl Fn(Square) -> &'a Scores, pieces: usize, trus
             let usual = stage.scores(square, back_ranks);
             std::array::from_fn(|class| trust.places * usual[class] + (1.0 - trust.places) * anywhere[class])
         };
-        let by_squares = search(|square| added(seen(square), &prior(square)), 1.0);
+        let by_squares = search(|square| added(&seen(square).scores, &prior(square)), &lookalikes, prior::count_cost);
         Vec::from_iter(
             by_squares.into_iter().map(|(score, board)| (score - trust.balance * prior::oddity(&board), board)),
         )
@@ -138,7 +135,8 @@ fn likeliest_boards<'a>(seen: impl Fn(Square) -> &'a Scores, pieces: usize, trus
             }
         }
     };
-    add(search(|square| added(seen(square), &anywhere), SCATTERED_STRICTNESS), SCATTERED);
+    let out_of_one_box = |board: &Board| SCATTERED_STRICTNESS * prior::excess_cost(board);
+    add(search(|square| added(&seen(square).scores, &anywhere), &lookalikes, out_of_one_box), SCATTERED);
     if pieces >= FEWEST_FOR_CHESS960 {
         let mut shuffled = in_a_game(BackRanks::Shuffled);
         for (score, board) in &mut shuffled {
@@ -153,39 +151,21 @@ fn added(one: &Scores, other: &Scores) -> Scores {
     std::array::from_fn(|class| one[class] + other[class])
 }
 
-/// Draws each piece's kind towards that of the other pieces whose signatures are nearest.
-fn drawn_to_lookalikes(cells: &[CellReading]) -> Vec<Scores> {
-    let adjusted = |(index, cell): (usize, &CellReading)| {
-        let mut total_likeness = [UNSEEN_PIECES * UNSEEN_LIKENESS; KINDS];
-        let mut count = [UNSEEN_PIECES; KINDS];
-        for (other_index, other) in cells.iter().enumerate() {
-            if other_index == index || cell.signature.is_empty() || other.signature.is_empty() {
-                continue;
-            }
-            let likeness = (-squared_distance(&cell.signature, &other.signature) / 2.0).exp().max(LEAST_LIKENESS);
-            for class in PIECES {
-                let chance = other.scores[class].exp();
-                total_likeness[kind_of(class)] += chance * likeness;
-                count[kind_of(class)] += chance;
-            }
-        }
-        let mean_likeness = |class: usize| total_likeness[kind_of(class)] / count[kind_of(class)];
-        with_kinds(&cell.scores, |class| cell.scores[class] + mean_likeness(class).ln())
-    };
-    cells.iter().enumerate().map(adjusted).collect()
-}
-
 /// A board with some of its squares filled.
 struct PartialBoard {
     board: Board,
-    /// The sum of its squares' scores, and the same less the cost of its counts.
+    /// The sum of its squares' scores and likenesses, and the same less the cost of its counts.
     squares_score: f32,
     score: f32,
 }
 
-/// A beam search over whole boards. `strictness` is the weight of the counts of pieces.
+/// A beam search over whole boards.
 /// It fills the surest squares first, so that the counts are known when the doubtful ones are reached.
-fn search(scores_of: impl Fn(Square) -> Scores, strictness: f32) -> Vec<(f32, Board)> {
+fn search(
+    scores_of: impl Fn(Square) -> Scores,
+    lookalikes: &Lookalikes,
+    count_cost: impl Fn(&Board) -> f32,
+) -> Vec<(f32, Board)> {
     let with_ranked_classes = |square: Square| {
         let mut classes: Vec<(usize, f32)> = scores_of(square).into_iter().enumerate().collect();
         classes.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -199,14 +179,17 @@ fn search(scores_of: impl Fn(Square) -> Scores, strictness: f32) -> Vec<(f32, Bo
     for (square, classes) in squares {
         let (_, best_score) = classes[0];
         let mut next = Vec::new();
+        // Most boards in the beam agree on where any one kind stands.
+        let mut likenesses = HashMap::new();
         for &(class, score) in classes.iter().take_while(|(_, score)| *score > best_score - HOPELESS) {
             for partial in &beam {
-                let mut board = partial.board.clone();
+                let (mut board, mut squares_score) = (partial.board.clone(), partial.squares_score + score);
                 if let Some(piece) = piece_of(class) {
+                    let others = board.by_role(piece.role);
+                    squares_score += *likenesses.entry(others).or_insert_with(|| lookalikes.score(square, others));
                     board.set_piece_at(square, piece);
                 }
-                let squares_score = partial.squares_score + score;
-                let score = squares_score - strictness * prior::count_cost(&board);
+                let score = squares_score - count_cost(&board);
                 next.push(PartialBoard { board, squares_score, score });
             }
         }
@@ -219,11 +202,14 @@ fn search(scores_of: impl Fn(Square) -> Scores, strictness: f32) -> Vec<(f32, Bo
 
 #[cfg(test)]
 mod tests {
+    use shakmaty::{Color, Role};
+
     use super::*;
     use crate::games::chess::rules::Position;
-    use crate::games::chess::see::read::{CLASSES, Reading};
+    use crate::games::chess::see::read::{CLASSES, EMPTY, Reading};
 
     const MIDDLE_GAME: &str = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R2QKB1R";
+    const WITH_BISHOPS: &str = "2r2rk1/pp3ppp/4b3/8/8/4B3/PP3PPP/2R2RK1";
 
     fn cell_reading(logits: [f32; CLASSES]) -> CellReading {
         CellReading::from_quick_net(Reading { logits, embedding: Vec::new(), colour: None })
@@ -276,6 +262,12 @@ mod tests {
     }
 
     #[test]
+    fn a_lone_piece_is_not_made_a_king() {
+        let board: Board = "8/8/8/8/2B5/8/8/8".parse().unwrap();
+        assert_eq!(read(&board, Orientation::default(), &[(Square::C4, 'K', -2.0)]).best().board.bishops().count(), 1);
+    }
+
+    #[test]
     fn a_pawn_is_not_doubled_where_nothing_has_been_taken() {
         let board: Board = "r1bqkb1r/ppp2ppp/2n2n2/3pP3/8/2N2N2/PPP2PPP/R1BQKB1R".parse().unwrap();
         let mut with_all_black_pieces = board.clone();
@@ -300,16 +292,62 @@ mod tests {
         assert_eq!(read(&board, Orientation::default(), &tempting).best().board, board);
     }
 
+    /// `WITH_BISHOPS`, where each kind has a signature of its own. `change` alters what is seen on some squares.
+    fn read_with_signatures(change: impl Fn(Square, &mut [f32; CLASSES], &mut Vec<f32>)) -> Posterior {
+        let (board, orientation): (Board, _) = (WITH_BISHOPS.parse().unwrap(), Orientation::default());
+        let seen = |cell: usize| {
+            let (square, mut logits) = (orientation.square(cell), [0.0; CLASSES]);
+            logits[class_of(board.piece_at(square))] = 16.0;
+            let mut signature = board.role_at(square).map(signature_of).unwrap_or_default();
+            change(square, &mut logits, &mut signature);
+            CellReading { signature, ..cell_reading(logits) }
+        };
+        decide(&Vec::from_iter((0..64).map(seen)), &[(0.0, orientation)], Trust::PHOTO)
+    }
+
+    fn signature_of(role: Role) -> Vec<f32> {
+        Role::ALL.map(|other| 2.0 * f32::from(other == role)).into()
+    }
+
     #[test]
     fn a_doubtful_piece_takes_the_kind_of_those_that_look_like_it() {
-        let piece = |pawn: f32, signature: [f32; 2]| {
-            let mut logits = [-9.0; CLASSES];
-            (logits[1], logits[3]) = (pawn, 0.0);
-            CellReading { signature: signature.map(|value| 3.0 * value).into(), ..cell_reading(logits) }
+        for role in [Role::Pawn, Role::Bishop] {
+            let posterior = read_with_signatures(|square, logits, signature| {
+                if square == Square::E3 {
+                    logits[class_of(Some(Color::White.pawn()))] = 16.0;
+                    *signature = signature_of(role);
+                }
+            });
+            assert_eq!(posterior.best().board.role_at(Square::E3), Some(role));
+        }
+    }
+
+    #[test]
+    fn bishops_that_all_pass_for_pawns_are_found_to_be_a_kind_of_their_own() {
+        let posterior = read_with_signatures(|square, logits, _| match square {
+            Square::E3 => logits[class_of(Some(Color::White.pawn()))] = 17.0,
+            Square::E6 => logits[class_of(Some(Color::Black.pawn()))] = 17.0,
+            _ => {}
+        });
+        assert_eq!(posterior.best().board.to_string(), WITH_BISHOPS);
+        assert!(posterior.best().chance > SURE);
+    }
+
+    #[test]
+    fn likeness_neither_invents_a_piece_nor_hides_one() {
+        let chance_of_empty = |seen_as: Vec<f32>| {
+            let posterior = read_with_signatures(|square, logits, signature| {
+                if square == Square::D4 {
+                    logits[class_of(Some(Color::White.pawn()))] = 16.0;
+                    signature.clone_from(&seen_as);
+                }
+            });
+            posterior.chances_on(Orientation::default().cell(Square::D4))[EMPTY]
         };
-        let mut cells = vec![piece(-0.3, [1.0, 0.0]), piece(-0.3, [0.0, 1.0])];
-        cells.extend(vec![piece(8.0, [1.0, 0.0]); 4]);
-        let is_pawn: Vec<bool> = drawn_to_lookalikes(&cells).iter().map(|scores| scores[1] > scores[3]).collect();
-        assert_eq!(is_pawn[..2], [true, false]);
+        let unknown = chance_of_empty(Vec::new());
+        assert!((0.05..0.95).contains(&unknown), "{unknown}");
+        for role in [Role::Pawn, Role::Queen] {
+            assert!((chance_of_empty(signature_of(role)) - unknown).abs() < 0.02, "{role:?}");
+        }
     }
 }
