@@ -17,6 +17,7 @@ HAS_BFLOAT16 = torch.cuda.is_available() or torch.cpu._is_avx512_bf16_supported(
 class Recipe(ABC):
     batch = 64
     rate: float
+    with_muon = False  # otherwise AdamW trains every layer
     photo_share = 0.25  # of the examples drawn, where there are any photos
     held_aside: tuple[str, ...] = ("render-000",)  # shards that are not trained on, and choose the checkpoint
     input_size: tuple[int, int] | None = None  # width and height, where they differ from those of the examples

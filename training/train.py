@@ -15,6 +15,7 @@ from .clock.nets import RECIPES as CLOCK_RECIPES
 from .diagram.nets import RECIPES as DIAGRAM_RECIPES
 from .examples import Pool, as_input, load
 from .export import export
+from .optimiser import optimisers
 from .plot import Point, plot
 from .recipe import DEVICE, Recipe
 from .schedule import Schedule
@@ -48,8 +49,8 @@ class Run:
         self.recipe, self.checkpoint = recipe, checkpoint
         self.net = net.to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.average = AveragedModel(self.net, multi_avg_fn=get_ema_multi_avg_fn(0.97), use_buffers=True)
-        self.optimiser = torch.optim.AdamW(self.net.parameters(), weight_decay=0.05, fused=True)
-        self.parts = [self.net, self.average, self.optimiser]
+        self.optimisers = optimisers(self.net, recipe.with_muon)
+        self.parts = [self.net, self.average, *self.optimisers]
         self.points: list[Point] = []
         self.progress = 0.0
         if checkpoint.exists():
@@ -69,11 +70,12 @@ class Run:
         until = (math.floor(schedule.progress * CHECKS) + 1) / CHECKS
         losses: list[float] = []
         while not losses or schedule.progress < until:
-            self.optimiser.param_groups[0]["lr"] = rate * schedule.pace()
-            self.optimiser.zero_grad()
+            self.net.zero_grad()
             (loss := self.recipe.loss_of_a_batch(self.net.train(), examples)).backward()
             nn.utils.clip_grad_norm_(self.net.parameters(), 2)
-            self.optimiser.step()
+            for optimiser in self.optimisers:
+                optimiser.param_groups[0]["lr"] = rate * schedule.pace()
+                optimiser.step()
             losses.append(loss.item())
             if len(losses) % 8 == 1:
                 self.average.update_parameters(self.net)
