@@ -8,12 +8,17 @@ from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from ..layers import Block
+from ..layers import Block, convolution
 from ..resume import layers_of, read_layers, resumed, take_convolutions
 from .geometry import CLASSES, COVERED, PIECE, SQUARE
 
 PRETRAINED = "timm/resnet18.a1_in1k"
-EMBEDDING, SIGNATURE = 128, 32
+EMBEDDING, SIGNATURE, MARKS = 128, 32, 8
+
+
+def centred(pictures: Tensor) -> Tensor:
+    """By ImageNet's mean and spread, as the pretrained weights expect."""
+    return (pictures - 115) / 58
 
 
 class Trunk(nn.Module):
@@ -31,7 +36,7 @@ class Trunk(nn.Module):
         return self
 
     def stem(self, pictures: Tensor) -> Tensor:
-        return nn.functional.max_pool2d(self.bn1(self.conv1((pictures - 115) / 58)), 3, 2, 1).relu()
+        return nn.functional.max_pool2d(self.bn1(self.conv1(centred(pictures))), 3, 2, 1).relu()
 
     def features(self, pictures: Tensor) -> Tensor:
         return self.layer3(self.layer2(self.layer1(self.stem(pictures))))
@@ -51,19 +56,45 @@ class SquareNet(Trunk):
         return self.head(embedding), embedding
 
 
+class Marks(nn.Module):
+    """Describes the colours on a piece, such as a painted top. They differ by set, so the trunk learns to ignore them.
+
+    The trunk's features say where to look, as a neighbour's top is often in the crop too.
+    """
+
+    def __init__(self, cells: tuple[int, int]) -> None:
+        super().__init__()
+        self.colours = nn.Sequential(
+            convolution(3, 16, stride=2),
+            convolution(16, 16, stride=2),
+            convolution(16, 32, stride=2),
+            convolution(32, 32, stride=2),
+        )
+        self.gate = nn.Sequential(nn.Conv2d(256, 32, 1, bias=False), nn.BatchNorm2d(32), nn.Sigmoid())
+        self.gather, self.gather_norm = nn.Conv2d(32, MARKS, cells, bias=False), nn.BatchNorm2d(MARKS)
+        # At first it says little, so that it does not spoil a signature that is already trained.
+        nn.init.constant_(self.gather_norm.weight, 0.2)
+
+    def forward(self, crops: Tensor, features: Tensor) -> Tensor:
+        return self.gather_norm(self.gather(self.colours(centred(crops)) * self.gate(features))).flatten(1)
+
+
 class PieceNet(Trunk):
     """The slow classifier: deeper, on larger crops, and begun from a trained quick one.
 
     Its third output is a signature, which is close for pieces of one kind and one set, whatever their colour or square.
+    Its last numbers are those of the marks.
     """
 
     def __init__(self) -> None:
         super().__init__()
         self.layer3.extend([Block(256, 256), Block(256, 256)])
-        self.gather = nn.Conv2d(256, EMBEDDING, (PIECE.size[1] // 16, PIECE.size[0] // 16), bias=False)
+        rows, columns = PIECE.size[1] // 16, PIECE.size[0] // 16
+        self.gather = nn.Conv2d(256, EMBEDDING, (rows, columns), bias=False)
         self.gather_norm = nn.BatchNorm2d(EMBEDDING)
         self.head = nn.Linear(EMBEDDING, 4 + 6)
-        self.signature = nn.Linear(256 * (PIECE.size[1] // 16) * (PIECE.size[0] // 16), SIGNATURE)
+        self.signature = nn.Linear(256 * rows * columns, SIGNATURE)
+        self.marks = Marks((rows, columns))
         # A class is a side and a kind, so that what is learnt of white bishops serves for black ones.
         parts = torch.zeros(4 + 6, len(CLASSES))
         for label in range(len(CLASSES)):
@@ -83,16 +114,16 @@ class PieceNet(Trunk):
 
     @torch.no_grad()
     def begin_from(self, model: Path, crops: Tensor) -> None:
-        """Takes the trunk of a quick net, or all of a slow one."""
-        folded = read_layers(model, "Conv")
-        if len(folded) == len(layers_of(self, nn.Conv2d)):
+        """Takes the trunk of a quick net, or all of a slow one, with or without marks."""
+        if len(read_layers(model, "Gemm")) == len(layers_of(self, nn.Linear)):
             resumed(self, model, crops)
             return
-        take_convolutions(self, folded[:-1], crops)
-        for added in layers_of(self, nn.BatchNorm2d)[len(folded) : -1 : 2]:
-            added.weight.fill_(0.05)
-            added.bias.zero_()
+        take_convolutions(self, read_layers(model, "Conv")[:-1], crops)
+        for added in layers_of(self.layer3, Block)[1:]:
+            added.bn2.weight.fill_(0.05)
+            added.bn2.bias.zero_()
 
     def forward(self, crops: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         embedding = self.gather_norm(self.gather(features := self.features(crops))).relu().flatten(1)
-        return self.head(embedding) @ self.parts, embedding, self.signature(features.flatten(1) / 8)
+        logits, shape = self.head(embedding) @ self.parts, self.signature(features.flatten(1) / 8)
+        return logits, embedding, torch.cat([shape, self.marks(crops, features)], 1)

@@ -8,11 +8,16 @@ from torch import Tensor, nn
 from ..examples import Pool, as_input
 from ..recipe import DEVICE, Recipe, in_low_precision, jostled, relit
 from .geometry import OF_A_KIND
-from .nets import PieceNet, SquareNet
+from .nets import MARKS, PieceNet, SquareNet
 
 SIDES = torch.tensor([0] + [1] * 6 + [2] * 6 + [3])  # empty, white, black, covered
 SIDE_WEIGHT = 1.7
-KIN_BOARDS = 2
+KIN_BOARDS = 4
+# Of a piece's width. With more, one kind's shape would pass for another's.
+SWELLING = 0.07
+# Of a kin board's losses: by the net's own answer, by signatures, and by marks alone. Shape names most pieces, so
+# without the last the marks would have too few mistakes to learn from.
+KIN_WEIGHT, SIGNATURE_WEIGHT, MARKS_WEIGHT = 0.4, 0.7, 0.2
 TRUST_IN_NET = 0.4  # as in src/games/chess/see/photo/learnt.rs
 
 
@@ -41,7 +46,8 @@ class Squares(Classifier):
 
 
 class Pieces(Classifier):
-    batch, rate, photo_share = 60, 1e-3, 0.3
+    batch, rate, photo_share = 120, 1e-3, 0.3
+    with_muon = True
     held_aside = ("render-000", "kin-000")
 
     def begin(self, pictures: Tensor) -> nn.Module:
@@ -54,27 +60,35 @@ class Pieces(Classifier):
 
     def augmented(self, pictures: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
         """There are few real sets, so their shapes and colours are varied, or the net would learn them by heart."""
-        return relit(jostled(pictures, mirror=True, swelling=0.07), cast=0.06), labels
+        return relit(jostled(pictures, mirror=True, swelling=SWELLING), cast=0.06), labels
 
     def loss_of_a_batch(self, net: nn.Module, pool: Pool) -> Tensor:
         """Adds kin boards, on which each piece must be named by comparing it with the others."""
         (pictures, labels), boards = self.draw(pool), [kin_board(pool) for _ in range(KIN_BOARDS)]
         kin_pictures, kin_labels = (torch.cat(part).to(DEVICE) for part in zip(*boards, strict=True))
-        logits, _, signatures = in_low_precision(net, torch.cat([pictures, relit(as_input(kin_pictures))]))
+        logits, _, signatures = in_low_precision(net, torch.cat([pictures, relit(kin_pictures)]))
         losses = self.losses(logits, torch.cat([labels, kin_labels]))
         pool.note(losses[: self.batch])
         kinds = logits[self.batch :, 1:13].detach().unflatten(1, (2, 6)).logsumexp(1)
-        nearness = torch.cat([nearness_to_kin(board) for board in signatures[self.batch :].chunk(KIN_BOARDS)])
-        compared = self.losses(nearness + TRUST_IN_NET * kinds, (kin_labels - 1) % 6)
-        return losses[: self.batch].mean() + 0.4 * losses[self.batch :].mean() + 0.7 * compared.mean()
+        by_board, true_kinds = signatures[self.batch :].chunk(KIN_BOARDS), (kin_labels - 1) % 6
+        nearness = torch.cat([nearness_to_kin(board) for board in by_board])
+        nearness_of_marks = torch.cat([nearness_to_kin(board[:, -MARKS:]) for board in by_board])
+        return (
+            losses[: self.batch].mean()
+            + KIN_WEIGHT * losses[self.batch :].mean()
+            + SIGNATURE_WEIGHT * self.losses(nearness + TRUST_IN_NET * kinds, true_kinds).mean()
+            + MARKS_WEIGHT * self.losses(nearness_of_marks, true_kinds).mean()
+        )
 
 
 def kin_board(pool: Pool) -> tuple[Tensor, Tensor]:
-    """Three pieces of each kind. They are not jostled, as their sizes are evidence."""
+    """Three pieces of each kind. All are jostled alike, as their sizes are evidence."""
     pictures, labels = pool.draw_run("kin", 6 * OF_A_KIND)
     chosen = (torch.rand(6, OF_A_KIND).argsort()[:, :3] + OF_A_KIND * torch.arange(6)[:, None]).flatten()
     mirrored = torch.rand(len(chosen), 1, 1, 1) < 0.5
-    return torch.where(mirrored, pictures[chosen].flip(2), pictures[chosen]), labels[chosen]
+    pieces = as_input(torch.where(mirrored, pictures[chosen].flip(2), pictures[chosen]))
+    as_one = jostled(pieces.flatten(0, 1)[None], mirror=False, swelling=SWELLING)
+    return as_one.view(pieces.shape), labels[chosen]
 
 
 def nearness_to_kin(signatures: Tensor) -> Tensor:
