@@ -31,7 +31,7 @@ pub struct CellReading {
     pub quick: Reading,
     /// The slow net's embedding, if it was asked.
     pub embedding: Option<Vec<f32>>,
-    /// Close for pieces of one kind in one set. Empty if the slow net was not asked.
+    /// Close for pieces of one kind in one set. Empty if the slow net was not asked, or a learnt set has used it.
     pub signature: Vec<f32>,
 }
 
@@ -123,7 +123,10 @@ impl<'a> Classifier<'a> {
     fn read_some_quickly(&mut self, numbers: &[usize]) -> Result<Vec<CellReading>> {
         let crops = self.cut(crop::SQUARE, numbers.iter().copied())?;
         let outputs = self.classify(self.nets.squares(), &crops)?;
-        Ok(outputs.into_iter().map(|output| CellReading::from_quick_net(output.reading)).collect())
+        let with_colour = |(output, crop): (NetOutput, &Vec<f32>)| {
+            CellReading::from_quick_net(Reading { colour: Some(crop::SQUARE.body_colour(crop)), ..output.reading })
+        };
+        Ok(outputs.into_iter().zip(&crops).map(with_colour).collect())
     }
 
     /// Blends in the slow net's reading wherever there may be a piece. `numbers` says which cell each is.

@@ -7,10 +7,11 @@ use shakmaty::{Board, Piece, Role, Square};
 
 use super::calibration::Calibration;
 use super::cells::{CellReading, Classifier, KnownCells};
-use super::scores::{Scores, dot, kind_score, mean, normalised, side_score, squared_distance, with_kinds};
+use super::kinds::Kinds;
+use super::scores::{Scores, dot, kind_score, normalised, side_score, with_kinds};
 use crate::games::chess::see::learn::Shades;
 use crate::games::chess::see::nets::Nets;
-use crate::games::chess::see::read::{COVERED, KINDS, Reading, class_of, kind_of, piece_of};
+use crate::games::chess::see::read::{COVERED, Reading, class_of, kind_of, piece_of};
 use crate::vision::Pyramid;
 use crate::vision::pose::Pose;
 
@@ -40,8 +41,7 @@ struct Example {
 
 pub struct LearntSet {
     examples: Vec<Example>,
-    /// The mean signature of each kind, from pawn to king.
-    kinds: [Vec<f32>; KINDS],
+    kinds: Option<Kinds>,
     pub shades: Shades,
 }
 
@@ -60,21 +60,21 @@ impl LearntSet {
                 }
             }
         }
-        let kinds = Role::ALL.map(|role| mean_signature(&examples, role));
+        let kinds = Kinds::new(Role::ALL.map(|role| signatures_of(&examples, role)))?;
         let mut set = Self { shades: shades_of(&examples), kinds, examples };
         set.fit();
         Ok(set)
     }
 
     pub fn correct(&self, cells: &mut [CellReading]) {
-        let knows_every_kind = self.kinds.iter().all(|kind| !kind.is_empty());
         for cell in cells {
             let by_nets = self.as_played(cell.scores);
             cell.scores = self.pulled(by_nets, &self.likenesses(cell));
-            if knows_every_kind && !cell.signature.is_empty() {
-                let distance = |class: usize| squared_distance(&cell.signature, &self.kinds[kind_of(class)]);
-                cell.scores =
-                    with_kinds(&cell.scores, |class| TRUST_IN_NET * kind_score(&by_nets, class) - distance(class));
+            if let Some(kinds) = self.kinds.as_ref().filter(|_| !cell.signature.is_empty()) {
+                // The signature is taken away, or comparing the board's pieces would count it a second time.
+                let costs = kinds.costs(&std::mem::take(&mut cell.signature));
+                let score = |class: usize| TRUST_IN_NET * kind_score(&by_nets, class) - costs[kind_of(class)];
+                cell.scores = with_kinds(&cell.scores, score);
             }
         }
     }
@@ -140,9 +140,7 @@ fn shades_of(examples: &[Example]) -> Shades {
     if 2 * examples.iter().filter(is_misread).count() > pieces { Shades::Inverted } else { Shades::Usual }
 }
 
-/// Empty if there is none to go by.
-fn mean_signature(examples: &[Example], role: Role) -> Vec<f32> {
+fn signatures_of(examples: &[Example], role: Role) -> Vec<&Vec<f32>> {
     let of_kind = examples.iter().filter(|example| piece_of(example.class).is_some_and(|piece| piece.role == role));
-    let signatures: Vec<_> = of_kind.map(|example| &example.cell.signature).filter(|own| !own.is_empty()).collect();
-    mean(&signatures)
+    of_kind.map(|example| &example.cell.signature).filter(|own| !own.is_empty()).collect()
 }

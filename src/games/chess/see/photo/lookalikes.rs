@@ -19,7 +19,7 @@ const SPREAD: f32 = 0.7;
 const DIRECTIONS: f32 = 5.0;
 
 pub struct Lookalikes<'a> {
-    /// For each square. Empty if the slow net was not asked.
+    /// For each square. Empty where there is none.
     signatures: [&'a Vec<f32>; 64],
     /// What each square is expected to score. It is taken off, so that likeness names pieces and never invents one.
     expected: [f32; 64],

@@ -6,6 +6,7 @@ mod cells;
 mod coordinates;
 pub mod end_to_end;
 mod glyphs;
+mod kinds;
 mod learnt;
 mod lookalikes;
 mod method;
@@ -16,6 +17,7 @@ mod reader;
 mod reason;
 pub mod relative;
 mod scores;
+mod sides;
 pub mod start;
 
 pub use self::cells::{CellReading, KnownCells};

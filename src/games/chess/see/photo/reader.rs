@@ -13,7 +13,7 @@ use super::learnt::LearntSet;
 use super::method::{Given, Method, PositionReading, SURE};
 use super::orientations::{self, Mirroring};
 use super::reason::{self, Guess, Posterior, Trust};
-use super::{coordinates, scores};
+use super::{coordinates, scores, sides};
 use crate::games::chess::see::diagram::{self, Diagram};
 use crate::games::chess::see::grid::{self, Orientation};
 use crate::games::chess::see::nets::Nets;
@@ -26,6 +26,8 @@ use crate::vision::{Homography, Picture, Pyramid, saliency};
 const SIDES_SWAPPED: f32 = 5.0;
 /// In nats: the cost of a grid that was not the finder's first choice, so that a close call goes to the finder.
 const RUNNER_UP: f32 = 4.0;
+/// In nats: the cost of overruling the nets on which of two colours is White. It is low, so that they only break a tie.
+const COLOURS_SWAPPED: f32 = 1.0;
 /// Printed coordinates are slow to read, so they are skipped when the pieces give White's side this chance.
 const SIDE_BEYOND_DOUBT: f32 = 0.999;
 /// Rows of cards or tiles can pass for a faint grid, but their squares do not read as a chess board's.
@@ -103,9 +105,19 @@ impl BoardReader {
     }
 
     fn read_real_board(&self, pyramid: &mut Pyramid, grids: &[Homography], given: Given) -> Result<PositionReading> {
-        let (plane, cells) = self.classify(pyramid, grids)?;
+        let (plane, mut cells) = self.classify(pyramid, grids)?;
+        let mut swapped = None;
+        if self.learnt.is_none() {
+            sides::compare_colours(&mut cells);
+            swapped = sides::other_way_round(&cells);
+        }
+        let decide = |orientations: &[(f32, Orientation)]| {
+            let as_seen = reason::decide(&cells, orientations, Trust::PHOTO);
+            let Some(swapped) = &swapped else { return as_seen };
+            as_seen.or(reason::decide(swapped, orientations, Trust::PHOTO), COLOURS_SWAPPED)
+        };
         let orientations = orientations::possible(&plane, given.white_side, Mirroring::RuledOut);
-        let posterior = decide_with_coordinates(pyramid, &plane, &cells, orientations, Trust::PHOTO)?;
+        let posterior = decide_with_coordinates(pyramid, &plane, orientations, decide)?;
         let reading = reading_of(pyramid, plane, &cells, &posterior);
         let is_a_guess = given.corners.is_none() && reading.doubtful.count() > MOST_DOUBTS_ON_A_FAINT_BOARD;
         ensure!(!is_a_guess || find::is_plain(pyramid, &plane)?, NO_BOARD);
@@ -129,7 +141,9 @@ pub fn position_on(
 ) -> Result<Posterior> {
     let Some((board, orientation)) = expected else {
         let orientations = orientations::possible(plane, None, Mirroring::Possible);
-        return decide_with_coordinates(pyramid, plane, cells, orientations, Trust::FOLLOWED);
+        return decide_with_coordinates(pyramid, plane, orientations, |orientations| {
+            reason::decide(cells, orientations, Trust::FOLLOWED)
+        });
     };
     cells::favour_unmoved(cells, |cell| class_of(board.piece_at(orientation.square(cell))));
     Ok(reason::decide(cells, &[(0.0, orientation), (SIDES_SWAPPED, orientation.opposite())], Trust::FOLLOWED))
@@ -214,16 +228,15 @@ impl Method for BoardReader {
 fn decide_with_coordinates(
     pyramid: &mut Pyramid,
     plane: &Homography,
-    cells: &[CellReading],
     mut orientations: Vec<(f32, Orientation)>,
-    trust: Trust,
+    decide: impl Fn(&[(f32, Orientation)]) -> Posterior,
 ) -> Result<Posterior> {
-    let posterior = reason::decide(cells, &orientations, trust);
+    let posterior = decide(&orientations);
     if posterior.chance(|guess| guess.orientation == posterior.best().orientation) > SIDE_BEYOND_DOUBT {
         return Ok(posterior);
     }
     coordinates::charge(pyramid, plane, &mut orientations)?;
-    Ok(reason::decide(cells, &orientations, trust))
+    Ok(decide(&orientations))
 }
 
 #[cfg(test)]

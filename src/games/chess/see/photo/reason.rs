@@ -75,6 +75,14 @@ impl Posterior {
         Self { guesses: boards.into_iter().map(guess).collect(), evidence }
     }
 
+    /// With the boards of another reading of the picture, which has a cost.
+    pub fn or(self, other: Self, cost: f32) -> Self {
+        let scored = |Self { guesses, evidence }, cost: f32| {
+            guesses.into_iter().map(move |guess| (evidence + guess.chance.ln() - cost, guess.board, guess.orientation))
+        };
+        Self::of(scored(self, 0.0).chain(scored(other, cost)).collect())
+    }
+
     /// The cells on which the best board may be wrong.
     pub fn doubtful_cells(&self) -> Bitboard {
         let Guess { board, orientation, .. } = self.best();
