@@ -104,6 +104,16 @@ fn given_corners_and_whites_side_overrule_the_picture() {
 }
 
 #[test]
+fn either_colour_of_a_painted_set_is_white_if_the_user_says_so() {
+    let folder = Folder::new();
+    folder.ffmpeg(&clip("painted"), "-vf hue=h=120 -frames:v 1 painted.png");
+    for edge in ["left", "right"] {
+        let reading = folder.readings(&["painted.png", "--white-side", edge]).remove(0);
+        assert!(reading["fen"].as_str().unwrap().contains("/pppppppp/8/8/8/8/PPPPPPPP/"), "{edge}: {reading}");
+    }
+}
+
+#[test]
 fn annotated_pictures_show_the_best_move_and_replace_no_photo() {
     let folder = Folder::new();
     let photos = [folder.photo("a.png", 30, "hue=s=0"), folder.photo("a-read.jpg", 0, "null")];

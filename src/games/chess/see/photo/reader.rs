@@ -108,8 +108,9 @@ impl BoardReader {
         let (plane, mut cells) = self.classify(pyramid, grids)?;
         let mut swapped = None;
         if self.learnt.is_none() {
+            let either_may_be_white = sides::either_may_be_white(&cells, given.white_side.is_some());
             sides::compare_colours(&mut cells);
-            swapped = sides::other_way_round(&cells);
+            swapped = either_may_be_white.then(|| sides::swapped(&cells));
         }
         let decide = |orientations: &[(f32, Orientation)]| {
             let as_seen = reason::decide(&cells, orientations, Trust::PHOTO);

@@ -2,7 +2,7 @@
 //! photo are compared with each other.
 
 use glam::Vec3;
-use shakmaty::{ByColor, Color};
+use shakmaty::Color;
 
 use super::cells::CellReading;
 use super::method::SURE;
@@ -32,19 +32,21 @@ pub fn compare_colours(cells: &mut [CellReading]) {
     }
 }
 
-/// The cells with the sides swapped, if either may be White, as with a red and green set.
-pub fn other_way_round(cells: &[CellReading]) -> Option<Vec<CellReading>> {
+/// Whether either side may be White, as with a red and green set. It is asked before the colours are compared.
+/// A user who names White's side overrules the lighter paint too, unless the nets are sure.
+pub fn either_may_be_white(cells: &[CellReading], side_is_given: bool) -> bool {
     let pieces = pieces(cells);
-    Paints::telling_apart(&pieces)?;
-    let lightness = ByColor::new_with(|side| {
-        median(pieces.iter().filter(|piece| piece.side == side).map(|piece| piece.colour.dot(LUMA)))
-    });
-    let swapped = |cell: &CellReading| {
-        let mut cell = cell.clone();
-        Shades::Inverted.apply(&mut cell.scores);
-        cell
-    };
-    (lightness.white < PLAINLY_LIGHTER * lightness.black).then(|| cells.iter().map(swapped).collect())
+    let lightness =
+        |side: Color| median(pieces.iter().filter(|piece| piece.side == side).map(|piece| piece.colour.dot(LUMA)));
+    Paints::telling_apart(&pieces).is_some()
+        && (lightness(Color::White) < PLAINLY_LIGHTER * lightness(Color::Black)
+            || side_is_given && paints::are_needed(&pieces))
+}
+
+pub fn swapped(cells: &[CellReading]) -> Vec<CellReading> {
+    let mut cells = cells.to_vec();
+    cells.iter_mut().for_each(|cell| Shades::Inverted.apply(&mut cell.scores));
+    cells
 }
 
 /// Each on the side that the nets give it, or by its colour if they are unsure.
@@ -135,9 +137,10 @@ mod tests {
     }
 
     #[test]
-    fn either_side_may_be_white_only_if_neither_is_plainly_the_lighter() {
-        assert!(other_way_round(&eight_of_each(pawn(CREAM, 8.0), pawn(BROWN, -8.0))).is_none());
-        let swapped = other_way_round(&eight_of_each(pawn(ORANGE, 8.0), pawn(GREEN, -8.0))).unwrap();
-        assert!(chance_of_black(&swapped[0]) > 0.99 && chance_of_black(&swapped[8]) < 0.01);
+    fn either_side_may_be_white_if_neither_is_plainly_the_lighter_or_the_user_says_so() {
+        let may = |cells: Vec<CellReading>| [false, true].map(|is_given| either_may_be_white(&cells, is_given));
+        assert_eq!(may(eight_of_each(pawn(CREAM, 8.0), pawn(BROWN, -8.0))), [false, false]);
+        assert_eq!(may(eight_of_each(pawn(ORANGE, 8.0), pawn(GREEN, -8.0))), [true, true]);
+        assert_eq!(may(eight_of_each(pawn(GREEN, 1.0), pawn(BROWN, -1.0))), [false, true]);
     }
 }
