@@ -10,22 +10,33 @@ from pathlib import Path
 
 import chess
 import numpy as np
+from PIL import Image
 
-from .geometry import CLASSES, homography, project
+from .geometry import CLASSES, camera_matrix, homography, project
 from .photos import Photo, read_folder
 
-# A base's middle lies above the bottom of its box by this share of the box's width, from any usual height.
+# A base's middle lies inside its box by at least this share of the box's shorter side, from any usual height.
 BASE_RADIUS = 0.33
+# In squares: how high the middle of a tall piece is.
+HALF_HEIGHT = 0.75
 # In squares. A base further than this from the middle of its square shows a wrong grid, or a box that is cut short.
 MOST_OFF_CENTRE = 0.45
 
 
+def bases(photo: Photo, corners: np.ndarray) -> np.ndarray:
+    """In squares. From above, pieces lean away from the camera, so a base need not be at the bottom of its box."""
+    plane, boxes = homography(corners), np.array(photo.boxes)
+    middles, sizes = (boxes[:, :2] + boxes[:, 2:]) / 2, boxes[:, 2:] - boxes[:, :2]
+    camera, behind = camera_matrix(plane, *Image.open(photo.path).size), project(np.linalg.inv(plane), middles)
+    rises = project(camera, np.insert(behind, 2, HALF_HEIGHT, axis=1)) - middles
+    room = sizes / 2 - BASE_RADIUS * sizes.min(1, keepdims=True)
+    return project(np.linalg.inv(plane), middles - rises.clip(-room, room))
+
+
 def position(photo: Photo, corners: np.ndarray, read: chess.BaseBoard) -> chess.BaseBoard | None:
     """None unless every piece on the board has a square of its own, and Kibitz saw nearly the same squares full."""
-    left, _, right, bottom = np.array(photo.boxes).T
-    bases = np.column_stack([(left + right) / 2, bottom - BASE_RADIUS * (right - left)])
     board = chess.BaseBoard.empty()
-    for place, label in zip(project(np.linalg.inv(homography(corners)), bases), photo.labels, strict=True):
+    for place, label in zip(bases(photo, corners), photo.labels, strict=True):
         if np.abs(place - 4).max() > 4.15:
             continue
         file, rank = np.clip(place, 0, 7).astype(int).tolist()
