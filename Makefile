@@ -116,10 +116,12 @@ endef
 models: $(WORK)/positions.txt
 	$(call train,squares)
 	$(call train,pieces,--begin $(WORK)/squares.onnx)
+	$(PYTHON) -m training.train transformer $(WORK)/pieces $(WORK)/transformer.onnx --minutes $(MINUTES) \
+		--hold-aside $(HOLD_ASIDE)
 	$(PYTHON) -m training.chess.readings $(WORK)/readings --meshes $(MESHES) \
-		--quick $(WORK)/squares.onnx --slow $(WORK)/pieces.onnx
+		--quick $(WORK)/squares.onnx --slow $(WORK)/pieces.onnx --transformer $(WORK)/transformer.onnx
 	$(PYTHON) -m training.chess.occlusion $(WORK)/readings $(WORK)/occlusion.onnx
-	@echo "Use them with: --model $(WORK)/squares.onnx --model $(WORK)/pieces.onnx --model $(WORK)/occlusion.onnx"
+	@echo "Use them with: $(foreach net,squares pieces transformer occlusion,--model $(WORK)/$(net).onnx)"
 
 diagram-model: $(VENV)/train
 	$(PYTHON) -m training.diagram.crops $(WORK)/diagram --boards $(BOARDS) --artwork $(ARTWORK) --hold-aside $(HOLD_ASIDE) \

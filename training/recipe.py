@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from .examples import Pool, as_input
+from .optimiser import optimisers
 from .resume import resumed
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
@@ -18,6 +19,7 @@ class Recipe(ABC):
     batch = 64
     rate: float
     with_muon = False  # otherwise AdamW trains every layer
+    in_bytes = False  # otherwise weights are stored in 16 bits
     photo_share = 0.25  # of the examples drawn, where there are any photos
     held_aside: tuple[str, ...] = ("render-000",)  # shards that are not trained on, and choose the checkpoint
     input_size: tuple[int, int] | None = None  # width and height, where they differ from those of the examples
@@ -29,6 +31,10 @@ class Recipe(ABC):
     def resume(self, earlier: Path, pictures: Tensor) -> nn.Module:
         """The net of an exported model."""
         return resumed(self.begin(pictures), earlier, pictures)
+
+    def optimisers(self, net: nn.Module) -> list[torch.optim.Optimizer]:
+        """A group of weights may have a "share" of the rate."""
+        return optimisers(net, self.with_muon)
 
     @abstractmethod
     def augmented(self, pictures: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]: ...

@@ -15,7 +15,6 @@ from .clock.nets import RECIPES as CLOCK_RECIPES
 from .diagram.nets import RECIPES as DIAGRAM_RECIPES
 from .examples import Pool, as_input, load
 from .export import export
-from .optimiser import optimisers
 from .plot import Point, plot
 from .recipe import DEVICE, Recipe
 from .schedule import Schedule
@@ -49,7 +48,7 @@ class Run:
         self.recipe, self.checkpoint = recipe, checkpoint
         self.net = net.to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.average = AveragedModel(self.net, multi_avg_fn=get_ema_multi_avg_fn(0.97), use_buffers=True)
-        self.optimisers = optimisers(self.net, recipe.with_muon)
+        self.optimisers = recipe.optimisers(self.net)
         self.parts = [self.net, self.average, *self.optimisers]
         self.points: list[Point] = []
         self.progress = 0.0
@@ -74,7 +73,8 @@ class Run:
             (loss := self.recipe.loss_of_a_batch(self.net.train(), examples)).backward()
             nn.utils.clip_grad_norm_(self.net.parameters(), 2)
             for optimiser in self.optimisers:
-                optimiser.param_groups[0]["lr"] = rate * schedule.pace()
+                for group in optimiser.param_groups:
+                    group["lr"] = rate * schedule.pace() * group.get("share", 1)
                 optimiser.step()
             losses.append(loss.item())
             if len(losses) % 8 == 1:
@@ -96,7 +96,7 @@ def main() -> None:
     )
     parser.add_argument("--rate", type=float, help="the highest learning rate, in place of the net's usual one")
     parser.add_argument("--hold-aside", nargs="*", default=[], help="names of photo folders that choose the checkpoint")
-    parser.add_argument("--begin", type=Path, help="a model to go on from; `pieces` has models/pieces.onnx by default")
+    parser.add_argument("--begin", type=Path, help="a model to go on from; `pieces` has the built-in one by default")
     arguments = parser.parse_args()
     recipe = RECIPES[arguments.net]
     names = [*recipe.held_aside, *(f"photos-{Path(name).name}" for name in arguments.hold_aside)]
@@ -118,7 +118,8 @@ def main() -> None:
             f"{point.minutes:.0f} min: loss {loss:.3f}, held aside {point.held_aside:.3f}; wrong: {wrong}", flush=True
         )
         if point.wrong <= min(other.wrong for other in run.points):
-            export(run.average.module, torch.zeros(1, 3, height, width, device=DEVICE), arguments.model)
+            example = torch.zeros(1, 3, height, width, device=DEVICE)
+            export(run.average.module, example, arguments.model, recipe.in_bytes)
         plot(run.points, arguments.model.with_suffix(".png"))
         run.save()
 

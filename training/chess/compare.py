@@ -1,4 +1,4 @@
-"""Scores slow nets side by side on whole shards of examples."""
+"""Scores slow nets and transformers side by side on whole shards of examples."""
 
 import argparse
 from pathlib import Path
@@ -7,10 +7,11 @@ import torch
 from torch import Tensor
 
 from ..examples import as_input, load
-from ..resume import SETTLING_CROPS, resumed
+from ..resume import SETTLING_CROPS, read_layers, resumed
 from .geometry import OF_A_KIND
 from .nets import PieceNet
 from .recipes import nearness_to_kin
+from .transformer import Transformer
 
 
 def wrong_by_signature(signatures: Tensor) -> Tensor:
@@ -22,7 +23,9 @@ def wrong_by_signature(signatures: Tensor) -> Tensor:
 @torch.no_grad()
 def mistakes(model: Path, shard: Path) -> dict[str, Tensor]:
     pictures, labels = load(shard)
-    net = resumed(PieceNet(), model, as_input(pictures[:SETTLING_CROPS]))
+    is_transformer = bool(read_layers(model, "LayerNormalization"))
+    settling = as_input(pictures[:SETTLING_CROPS])
+    net = Transformer().resumed(model) if is_transformer else resumed(PieceNet(), model, settling)
     outputs = [net(as_input(part)) for part in pictures.split(32)]
     logits, _, signatures = (torch.cat(output) for output in zip(*outputs, strict=True))
     wrong = logits.argmax(1) != labels

@@ -14,6 +14,7 @@ class Framing(NamedTuple):
 
 SQUARE = Framing((48, 80), 32, (24, 58))
 PIECE = Framing((64, 112), 46, (32, 86))
+NARROW_PIECE = Framing((56, 112), 46, (28, 86))  # the middle of that, in whole patches of the transformer
 OF_A_KIND = 4  # pieces on each board of a kin shard, which lists them from pawns to kings
 BOARD_CORNERS = np.array([[0, 0], [8, 0], [8, 8], [0, 8]], np.float32)
 CLASSES = ".PNBRQKpnbrqk#"

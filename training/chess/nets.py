@@ -21,6 +21,15 @@ def centred(pictures: Tensor) -> Tensor:
     return (pictures - 115) / 58
 
 
+def class_parts() -> Tensor:
+    """A class is a side and a kind, so that what is learnt of white bishops serves for black ones."""
+    parts = torch.zeros(4 + 6, len(CLASSES))
+    for label in range(len(CLASSES)):
+        parts[(label + 5) // 6, label] = 1
+        parts[4 + (label - 1) % 6, label] = 0 < label < COVERED
+    return parts
+
+
 class Trunk(nn.Module):
     """The first three stages of ResNet-18, with a block or two left out for speed."""
 
@@ -95,12 +104,7 @@ class PieceNet(Trunk):
         self.head = nn.Linear(EMBEDDING, 4 + 6)
         self.signature = nn.Linear(256 * rows * columns, SIGNATURE)
         self.marks = Marks((rows, columns))
-        # A class is a side and a kind, so that what is learnt of white bishops serves for black ones.
-        parts = torch.zeros(4 + 6, len(CLASSES))
-        for label in range(len(CLASSES)):
-            parts[(label + 5) // 6, label] = 1
-            parts[4 + (label - 1) % 6, label] = 0 < label < COVERED
-        self.parts = nn.Buffer(parts)
+        self.parts = nn.Buffer(class_parts())
         # The first layers have little left to learn, and would take a third of the time.
         self.frozen: list[nn.Module] = [self.conv1, self.bn1, self.layer1]
         for layer in self.frozen:

@@ -13,7 +13,7 @@ from ..examples import load
 from ..export import export
 from .geometry import COVERED
 
-# For each cell: both nets' scores, the quick net's, whether the slow one was asked, and six numbers of the view.
+# For each cell: all nets' scores, the quick net's, whether the slow one was asked, and six numbers of the view.
 FEATURES = 2 * COVERED + 1 + 6
 WIDTH = 32
 # In squares across and up the picture. Pieces further off than this do not touch.

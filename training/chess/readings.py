@@ -1,4 +1,4 @@
-"""Makes the occlusion net's examples: what the quick and the slow net make of whole rendered boards."""
+"""Makes the occlusion net's examples: what the other nets make of whole rendered boards."""
 
 import argparse
 from pathlib import Path
@@ -16,12 +16,12 @@ from .crops import Studio, Views, any_elevation, shaken
 from .geometry import COVERED, PIECE, SQUARE, camera_matrix, crop_transforms, homography, project, square_crops
 from .meshes import load_family
 from .nets import PieceNet, SquareNet
-from .occlusion import by_side, for_each_class, within_sides
+from .transformer import Transformer
 
 # From higher up little is hidden, and the net need only learn to leave the scores alone.
 VIEWS: Views = {(17, 32): 0.55, (32, 50): 0.3, (50, 89.9): 0.15}
 # As in src/games/chess/see/photo/cells.rs.
-SURELY_EMPTY, QUICK_SHARE_OF_SIDE, QUICK_SHARE_OF_KIND = 0.99, 0.4, 0.15
+SURELY_EMPTY, NEEDS_NO_SECOND_LOOK, QUICK_SHARE = 0.99, 0.99, 0.15
 
 
 def view_features(corners: np.ndarray, size: tuple[int, int]) -> np.ndarray:
@@ -38,13 +38,14 @@ def view_features(corners: np.ndarray, size: tuple[int, int]) -> np.ndarray:
 class Reader:
     """Reads renders as the program would."""
 
-    def __init__(self, studio: Studio, quick: Path, slow: Path) -> None:
+    def __init__(self, studio: Studio, quick: Path, slow: Path, transformer: Path) -> None:
         small, large = (255 * torch.rand(SETTLING_CROPS, 3, *cut.size[::-1]) for cut in (SQUARE, PIECE))
         self.studio, self.quick, self.slow = (
             studio,
             resumed(SquareNet(), quick, small),
             resumed(PieceNet(), slow, large),
         )
+        self.transformer = Transformer().resumed(transformer)
         for net in (self.quick, self.slow):
             net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
@@ -59,9 +60,10 @@ class Reader:
         asked = quick[:, 0].exp() < SURELY_EMPTY
         slow = quick.clone()
         slow[asked] = in_low_precision(self.slow, large[asked])[0][:, :COVERED].log_softmax(1)
-        kinds = within_sides(torch.lerp(within_sides(slow), within_sides(quick), QUICK_SHARE_OF_KIND))
-        sides = for_each_class(torch.lerp(by_side(slow), by_side(quick), QUICK_SHARE_OF_SIDE))
-        features = [(sides + kinds).log_softmax(1), quick, asked[:, None], view_features(corners, size)]
+        if (unsure := asked & (slow.exp().amax(1) < NEEDS_NO_SECOND_LOOK)).any():
+            second = in_low_precision(self.transformer, large[unsure])[0][:, :COVERED]
+            slow[unsure] = ((slow[unsure] + second) / 2).log_softmax(1)
+        features = [slow.lerp(quick, QUICK_SHARE).log_softmax(1), quick, asked[:, None], view_features(corners, size)]
         return np.hstack([np.asarray(part, np.float32) for part in features])[None], labels[None]
 
 
@@ -70,13 +72,15 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="shards already there are kept")
     parser.add_argument("--quick", type=Path, default=Path("models/squares.onnx"))
     parser.add_argument("--slow", type=Path, default=Path("models/pieces.onnx"))
+    parser.add_argument("--transformer", type=Path, default=Path("models/transformer.onnx"))
     parser.add_argument("--boards", type=int, default=2000)
     parser.add_argument("--meshes", type=Path, nargs="*", default=[], help="folders of one piece family each")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     studio = Studio([load_family(folder) for folder in arguments.meshes], ["8/8/8/8/8/8/8/8"])
+    reader = Reader(studio, arguments.quick, arguments.slow, arguments.transformer)
     # Under their own name, these boards have other seeds than those that the slow net learnt from.
-    fill(arguments.out, arguments.boards, Reader(studio, arguments.quick, arguments.slow).board, "read")
+    fill(arguments.out, arguments.boards, reader.board, "read")
 
 
 if __name__ == "__main__":

@@ -6,19 +6,24 @@ import torch
 from torch import Tensor, nn
 
 from ..examples import Pool, as_input
+from ..optimiser import WEIGHT_DECAY
 from ..recipe import DEVICE, Recipe, in_low_precision, jostled, relit
-from .geometry import OF_A_KIND
+from ..soap import Soap
+from .geometry import NARROW_PIECE, OF_A_KIND
 from .nets import MARKS, PieceNet, SquareNet
+from .transformer import FROZEN_BLOCKS, Transformer
 
 SIDES = torch.tensor([0] + [1] * 6 + [2] * 6 + [3])  # empty, white, black, covered
 SIDE_WEIGHT = 1.7
-KIN_BOARDS = 4
 # Of a piece's width. With more, one kind's shape would pass for another's.
 SWELLING = 0.07
 # Of a kin board's losses: by the net's own answer, by signatures, and by marks alone. Shape names most pieces, so
 # without the last the marks would have too few mistakes to learn from.
 KIN_WEIGHT, SIGNATURE_WEIGHT, MARKS_WEIGHT = 0.4, 0.7, 0.2
 TRUST_IN_NET = 0.4  # as in src/games/chess/see/photo/learnt.rs
+# Of the transformer's rate: each block has this share of the next one's, so that what DINOv2 knows is not lost, and the
+# new layers have so many times more.
+EARLIER_BLOCK_SHARE, NEW_LAYER_SHARE = 0.85, 4
 
 
 class Classifier(Recipe):
@@ -49,6 +54,7 @@ class Pieces(Classifier):
     batch, rate, photo_share = 120, 1e-3, 0.3
     with_muon = True
     held_aside = ("render-000", "kin-000")
+    kin_boards, marks_weight = 4, MARKS_WEIGHT
 
     def begin(self, pictures: Tensor) -> nn.Module:
         return self.resume(Path("models/pieces.onnx"), pictures)
@@ -64,21 +70,45 @@ class Pieces(Classifier):
 
     def loss_of_a_batch(self, net: nn.Module, pool: Pool) -> Tensor:
         """Adds kin boards, on which each piece must be named by comparing it with the others."""
-        (pictures, labels), boards = self.draw(pool), [kin_board(pool) for _ in range(KIN_BOARDS)]
+        (pictures, labels), boards = self.draw(pool), [kin_board(pool) for _ in range(self.kin_boards)]
         kin_pictures, kin_labels = (torch.cat(part).to(DEVICE) for part in zip(*boards, strict=True))
         logits, _, signatures = in_low_precision(net, torch.cat([pictures, relit(kin_pictures)]))
         losses = self.losses(logits, torch.cat([labels, kin_labels]))
         pool.note(losses[: self.batch])
         kinds = logits[self.batch :, 1:13].detach().unflatten(1, (2, 6)).logsumexp(1)
-        by_board, true_kinds = signatures[self.batch :].chunk(KIN_BOARDS), (kin_labels - 1) % 6
+        by_board, true_kinds = signatures[self.batch :].chunk(self.kin_boards), (kin_labels - 1) % 6
         nearness = torch.cat([nearness_to_kin(board) for board in by_board])
         nearness_of_marks = torch.cat([nearness_to_kin(board[:, -MARKS:]) for board in by_board])
         return (
             losses[: self.batch].mean()
             + KIN_WEIGHT * losses[self.batch :].mean()
             + SIGNATURE_WEIGHT * self.losses(nearness + TRUST_IN_NET * kinds, true_kinds).mean()
-            + MARKS_WEIGHT * self.losses(nearness_of_marks, true_kinds).mean()
+            + self.marks_weight * self.losses(nearness_of_marks, true_kinds).mean()
         )
+
+
+class SecondOpinion(Pieces):
+    """The transformer learns from the slow net's examples. Its signature has no marks, and serves only to teach it."""
+
+    batch, rate = 46, 1.6e-4
+    kin_boards, marks_weight = 1, 0
+    in_bytes, input_size = True, NARROW_PIECE.size
+
+    def begin(self, pictures: Tensor) -> nn.Module:
+        return Transformer().pretrained()
+
+    def resume(self, earlier: Path, pictures: Tensor) -> nn.Module:
+        return Transformer().resumed(earlier)
+
+    def optimisers(self, net: nn.Module) -> list[torch.optim.Optimizer]:
+        assert isinstance(net, Transformer)
+        new_layers = nn.ModuleList([net.norm, net.gather, net.head, net.signature])
+        by_adam, by_soap = [{"params": list(new_layers.parameters()), "share": NEW_LAYER_SHARE}], []
+        for depth, block in enumerate(reversed(list(net.blocks)[FROZEN_BLOCKS:])):
+            share = EARLIER_BLOCK_SHARE**depth
+            by_adam.append({"params": [part for part in block.parameters() if part.dim() == 1], "share": share})
+            by_soap.append({"params": [part for part in block.parameters() if part.dim() == 2], "share": share})
+        return [torch.optim.AdamW(by_adam, weight_decay=WEIGHT_DECAY, fused=True), Soap(by_soap)]
 
 
 def kin_board(pool: Pool) -> tuple[Tensor, Tensor]:
@@ -98,4 +128,4 @@ def nearness_to_kin(signatures: Tensor) -> Tensor:
     return -(by_kind[:, :, None] - others).square().sum(-1).flatten(0, 1)
 
 
-RECIPES: dict[str, Recipe] = {"squares": Squares(), "pieces": Pieces()}
+RECIPES: dict[str, Recipe] = {"squares": Squares(), "pieces": Pieces(), "transformer": SecondOpinion()}
