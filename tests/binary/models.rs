@@ -102,3 +102,17 @@ fn a_model_takes_the_place_of_the_built_in_one() {
             .contains("32×15")
     );
 }
+
+#[test]
+fn a_slow_net_of_the_users_own_gets_a_second_opinion_only_from_a_transformer_that_is_named() {
+    let folder = Folder::new();
+    folder.write("undecided.onnx", net(64, 112, &["logits", "embedding"], vec![0.0; 14]));
+    let photo = folder.photo("a.jpg", 0, "null");
+    let doubts = |models: &[&str]| {
+        let reading = folder.readings(&[&[photo, "--model", "undecided.onnx"], models].concat()).remove(0);
+        reading["doubtful"].as_array().unwrap().len()
+    };
+    let alone = doubts(&[]);
+    let helped = doubts(&["--model", concat!(env!("CARGO_MANIFEST_DIR"), "/models/transformer.onnx")]);
+    assert!(2 * helped < alone, "{helped} against {alone}");
+}

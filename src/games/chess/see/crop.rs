@@ -24,6 +24,8 @@ pub const SQUARE: Framing =
     Framing { width: 48, height: 80, pixels_per_square: 32.0, foot: DVec2::new(24.0, 58.0), draws_edge_out: false };
 pub const PIECE: Framing =
     Framing { width: 64, height: 112, pixels_per_square: 46.0, foot: DVec2::new(32.0, 86.0), ..SQUARE };
+/// For the transformer: the middle of the slow net's crop, in whole patches.
+pub const NARROW_PIECE: Framing = Framing { width: 56, foot: DVec2::new(28.0, 86.0), ..PIECE };
 /// In a game, a black strip beside a piece is taken for a sleeve, and the square would be waited for in vain.
 pub const WATCHED_SQUARE: Framing = Framing { draws_edge_out: true, ..SQUARE };
 

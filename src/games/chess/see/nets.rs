@@ -1,5 +1,5 @@
-//! The nets: a quick one for every changed square, a slower one that knows pieces better, one that judges their
-//! readings together, and one for diagrams.
+//! The nets: a quick one for every changed square, a slower one that knows pieces better, a transformer that gives a
+//! second opinion, one that judges their readings together, and one for diagrams.
 
 use std::path::PathBuf;
 use std::sync::{LazyLock, OnceLock};
@@ -15,12 +15,14 @@ use crate::vision::pose::Pose;
 
 const SQUARES: &[u8] = include_bytes!("../../../../models/squares.onnx");
 const PIECES: &[u8] = include_bytes!("../../../../models/pieces.onnx");
+const TRANSFORMER: &[u8] = include_bytes!("../../../../models/transformer.onnx");
 const OCCLUSION: &[u8] = include_bytes!("../../../../models/occlusion.onnx");
 const DIAGRAM: &[u8] = include_bytes!("../../../../models/diagram.onnx");
 
 /// Every board in the process shares them, and each is loaded when it is first needed.
 static BUILT_IN_SQUARES: LazyLock<Model> = LazyLock::new(|| load(SQUARES));
 static BUILT_IN_PIECES: LazyLock<Model> = LazyLock::new(|| load(PIECES));
+static BUILT_IN_TRANSFORMER: LazyLock<Model> = LazyLock::new(|| load(TRANSFORMER));
 static BUILT_IN_OCCLUSION: LazyLock<Model> = LazyLock::new(|| load(OCCLUSION));
 static BUILT_IN_DIAGRAM: LazyLock<Model> = LazyLock::new(|| load(DIAGRAM));
 
@@ -40,6 +42,7 @@ fn load(onnx: &[u8]) -> Model {
 pub struct Nets {
     squares: OnceLock<Model>,
     pieces: OnceLock<Model>,
+    transformer: OnceLock<Model>,
     occlusion: OnceLock<Model>,
     diagram: OnceLock<Model>,
 }
@@ -58,6 +61,8 @@ impl Nets {
                 &nets.squares
             } else if classifies && takes(crop::PIECE) {
                 &nets.pieces
+            } else if classifies && takes(crop::NARROW_PIECE) {
+                &nets.transformer
             } else if shape == OCCLUSION_SHAPE {
                 &nets.occlusion
             } else if shape == DIAGRAM_SHAPE {
@@ -83,6 +88,11 @@ impl Nets {
         self.pieces.get().unwrap_or_else(|| &BUILT_IN_PIECES)
     }
 
+    /// None beside a slow net of the user's own, which may know a set that the built-in transformer does not.
+    pub fn transformer(&self) -> Option<&Model> {
+        self.transformer.get().or_else(|| self.pieces.get().is_none().then(|| &*BUILT_IN_TRANSFORMER))
+    }
+
     pub fn occlusion(&self) -> &Model {
         self.occlusion.get().unwrap_or_else(|| &BUILT_IN_OCCLUSION)
     }
@@ -103,7 +113,7 @@ impl Nets {
     }
 }
 
-/// Makes sense of either net's outputs.
+/// Makes sense of any classifier's outputs.
 pub fn reading(outputs: Vec<Vec<f32>>) -> Result<Reading> {
     let [logits, embedding] = outputs.first_chunk().context("the model lacks an output")?;
     let logits: [f32; CLASSES] = logits.as_slice().try_into()?;

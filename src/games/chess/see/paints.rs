@@ -66,7 +66,7 @@ impl Paints {
         Some(Self { white: paint(Color::White)?, black: paint(Color::Black)? })
     }
 
-    pub fn differ_in_hue(&self) -> bool {
+    pub fn are_plainly_apart(&self) -> bool {
         self.white.distance(self.black) > PLAINLY_APART
     }
 

@@ -1,9 +1,9 @@
-//! What the two nets make of each cell, before any rule of chess is applied.
+//! What the nets make of each cell, before any rule of chess is applied.
 
 use anyhow::Result;
 
 use super::occlusion;
-use super::scores::{Scores, combined, kind_score, normalised, side_score};
+use super::scores::{Scores, combined, normalised};
 use crate::games::chess::see::crop::{self, Framing};
 use crate::games::chess::see::grid;
 use crate::games::chess::see::learn::softmax;
@@ -15,13 +15,11 @@ use crate::vision::pose::Pose;
 
 /// A cell at least this likely to be empty is not shown to the slow net. Lower saves time, and loses faint pieces.
 const SURELY_EMPTY: f32 = 0.99;
-/// A cell whose likeliest class falls short of this is read again, mirrored. That averages out some of the net's
-/// error, at twice the cost.
-const NEEDS_NO_MIRROR: f32 = 0.995;
-/// The quick net's share in the score for occupancy and colour, where it is nearly as good as the slow net, and in
-/// that for kind, where it is not.
-const QUICK_SHARE_OF_SIDE: f32 = 0.4;
-const QUICK_SHARE_OF_KIND: f32 = 0.15;
+/// A cell whose likeliest class falls short of this is read again: mirrored, and by the transformer. That averages
+/// out some of the slow net's error, and takes seven times as long. On sets held aside, surer cells gained nothing.
+const NEEDS_NO_SECOND_LOOK: f32 = 0.99;
+/// The quick net's share in a score. With more, sets that were held aside are read worse.
+const QUICK_SHARE: f32 = 0.15;
 /// In nats: the lead of the kind that last stood on a cell. It settles a doubtful reading, and yields to a clear one.
 const UNMOVED: f32 = 3.0;
 
@@ -49,7 +47,7 @@ impl CellReading {
     }
 }
 
-/// What both nets made of the cells that have not changed since, each by itself.
+/// What the nets made of the cells that have not changed since, each by itself.
 pub struct KnownCells(Vec<Option<CellReading>>);
 
 impl Default for KnownCells {
@@ -72,6 +70,12 @@ struct NetOutput {
     signature: Vec<f32>,
 }
 
+impl NetOutput {
+    fn is_unsure(&self) -> bool {
+        softmax(self.reading.logits).iter().all(|&chance| chance < NEEDS_NO_SECOND_LOOK)
+    }
+}
+
 /// Runs the nets on the cells of one grid.
 pub struct Classifier<'a> {
     nets: &'a Nets,
@@ -90,7 +94,7 @@ impl<'a> Classifier<'a> {
         self.read_some_quickly(&Vec::from_iter(0..64))
     }
 
-    /// All 64 cells by both nets, but for those that are known, and judged beside each other.
+    /// All 64 cells by all nets, but for those that are known, and judged beside each other.
     pub fn read(&mut self, known: &mut KnownCells) -> Result<Vec<CellReading>> {
         let unknown = Vec::from_iter((0..64).filter(|&cell| known.0[cell].is_none()));
         let mut readings = self.read_some_quickly(&unknown)?;
@@ -109,7 +113,7 @@ impl<'a> Classifier<'a> {
 
     fn judged_together(&self, mut cells: Vec<CellReading>) -> Result<Vec<CellReading>> {
         let alone = cells.iter().map(|cell| occlusion::Alone {
-            by_both_nets: cell.scores,
+            by_all_nets: cell.scores,
             by_quick_net: normalised(&cell.quick.logits),
             slow_net_was_asked: cell.embedding.is_some(),
         });
@@ -121,7 +125,7 @@ impl<'a> Classifier<'a> {
     }
 
     fn read_some_quickly(&mut self, numbers: &[usize]) -> Result<Vec<CellReading>> {
-        let crops = self.cut(crop::SQUARE, numbers.iter().copied())?;
+        let crops = self.cut(crop::SQUARE, numbers)?;
         let outputs = self.classify(self.nets.squares(), &crops)?;
         let with_colour = |(output, crop): (NetOutput, &Vec<f32>)| {
             CellReading::from_quick_net(Reading { colour: Some(crop::SQUARE.body_colour(crop)), ..output.reading })
@@ -132,17 +136,13 @@ impl<'a> Classifier<'a> {
     /// Blends in the slow net's reading wherever there may be a piece. `numbers` says which cell each is.
     fn add_slow_net(&mut self, numbers: &[usize], cells: &mut [CellReading]) -> Result<()> {
         let occupied = Vec::from_iter((0..cells.len()).filter(|&index| cells[index].scores[EMPTY] < SURELY_EMPTY.ln()));
-        let crops = self.cut(crop::PIECE, occupied.iter().map(|&index| numbers[index]))?;
+        let asked = Vec::from_iter(occupied.iter().map(|&index| numbers[index]));
+        let crops = self.cut(crop::PIECE, &asked)?;
         let mut outputs = self.classify(self.nets.pieces(), &crops)?;
-
-        let is_unsure =
-            |output: &NetOutput| softmax(output.reading.logits).iter().all(|&chance| chance < NEEDS_NO_MIRROR);
-        let unsure: Vec<usize> = (0..outputs.len()).filter(|&index| is_unsure(&outputs[index])).collect();
-        let mirrored_crops = Vec::from_iter(unsure.iter().map(|&index| mirrored(&crops[index], crop::PIECE.width)));
-        for (index, second) in unsure.into_iter().zip(self.classify(self.nets.pieces(), &mirrored_crops)?) {
-            average(&mut outputs[index].reading.logits, &second.reading.logits);
-            average(&mut outputs[index].signature, &second.signature);
-        }
+        let (unsure, mut unsure_outputs): (Vec<usize>, Vec<_>) =
+            asked.into_iter().zip(&mut outputs).filter(|(_, output)| output.is_unsure()).unzip();
+        self.add_mirrored(&unsure, &mut unsure_outputs)?;
+        self.add_transformer(&unsure, &mut unsure_outputs)?;
 
         for (cell, NetOutput { reading, signature }) in occupied.into_iter().zip(outputs) {
             let cell = &mut cells[cell];
@@ -153,9 +153,29 @@ impl<'a> Classifier<'a> {
         Ok(())
     }
 
-    fn cut(&mut self, framing: Framing, cells: impl Iterator<Item = usize>) -> Result<Vec<Vec<f32>>> {
+    fn add_mirrored(&mut self, numbers: &[usize], outputs: &mut [&mut NetOutput]) -> Result<()> {
+        let crops = self.cut(crop::PIECE, numbers)?;
+        let mirrored_crops = Vec::from_iter(crops.iter().map(|crop| mirrored(crop, crop::PIECE.width)));
+        for (output, second) in outputs.iter_mut().zip(self.classify(self.nets.pieces(), &mirrored_crops)?) {
+            average(&mut output.reading.logits, &second.reading.logits);
+            average(&mut output.signature, &second.signature);
+        }
+        Ok(())
+    }
+
+    /// Its signature is left out: on real sets that were held aside, it added nothing to the slow net's.
+    fn add_transformer(&mut self, numbers: &[usize], outputs: &mut [&mut NetOutput]) -> Result<()> {
+        let Some(transformer) = self.nets.transformer() else { return Ok(()) };
+        let crops = self.cut(crop::NARROW_PIECE, numbers)?;
+        for (output, second) in outputs.iter_mut().zip(self.classify(transformer, &crops)?) {
+            average(&mut output.reading.logits, &second.reading.logits);
+        }
+        Ok(())
+    }
+
+    fn cut(&mut self, framing: Framing, cells: &[usize]) -> Result<Vec<Vec<f32>>> {
         let gains = crop::white_balance(self.pyramid, &self.pose.plane);
-        cells.map(|cell| framing.cut(self.pyramid, &self.pose, grid::centre(cell), gains)).collect()
+        cells.iter().map(|&cell| framing.cut(self.pyramid, &self.pose, grid::centre(cell), gains)).collect()
     }
 
     fn classify(&mut self, model: &Model, crops: &[Vec<f32>]) -> Result<Vec<NetOutput>> {
@@ -188,11 +208,6 @@ fn average(values: &mut [f32], others: &[f32]) {
 }
 
 fn blend(quick: &Scores, slow: &Scores) -> Scores {
-    let mix = |score: fn(&Scores, usize) -> f32, class: usize, quick_share: f32| {
-        quick_share * score(quick, class) + (1.0 - quick_share) * score(slow, class)
-    };
-    let kinds: Scores = std::array::from_fn(|class| mix(kind_score, class, QUICK_SHARE_OF_KIND));
-    let blended: Scores =
-        std::array::from_fn(|class| mix(side_score, class, QUICK_SHARE_OF_SIDE) + kind_score(&kinds, class));
+    let blended: Scores = std::array::from_fn(|class| QUICK_SHARE * quick[class] + (1.0 - QUICK_SHARE) * slow[class]);
     normalised(&blended)
 }

@@ -11,12 +11,12 @@ use crate::vision::pose::Pose;
 
 /// The net's share in a score. It learnt from renders, and at full weight it explains away real pieces.
 const TRUST: f32 = 0.5;
-/// In nats. On real photos held aside, this evens the pieces that are missed with those that are imagined.
-const FOR_A_PIECE: f32 = 1.0;
+/// In nats. On photos and renders held aside, this evens the pieces that are missed with those that are imagined.
+const FOR_A_PIECE: f32 = 0.3;
 
 /// One cell, judged by itself.
 pub struct Alone {
-    pub by_both_nets: Scores,
+    pub by_all_nets: Scores,
     pub by_quick_net: Scores,
     pub slow_net_was_asked: bool,
 }
@@ -31,14 +31,14 @@ pub fn rescore(net: &Model, cells: &[Alone], pose: &Pose) -> Result<Vec<Scores>>
         let foot = (pose.plane.map(centre) - pose.plane.map(grid::MIDDLE)) / middle_size;
         let up = pose.up(centre);
         let rise = pose.map(centre, 1.0).distance(pose.plane.map(centre)) / size;
-        features.extend(cell.by_both_nets);
+        features.extend(cell.by_all_nets);
         features.extend(cell.by_quick_net);
         features.push(f32::from(cell.slow_net_was_asked));
         features.extend([foot.x, foot.y, up.x, up.y, size / middle_size, rise].map(|value| value as f32));
     }
     let outputs = net.run(&features)?;
     let together = outputs[0].chunks(COVERED).map(normalised);
-    Ok(cells.iter().zip(together).map(|(cell, together)| blend(&cell.by_both_nets, &together)).collect())
+    Ok(cells.iter().zip(together).map(|(cell, together)| blend(&cell.by_all_nets, &together)).collect())
 }
 
 fn blend(alone: &Scores, together: &Scores) -> Scores {

@@ -53,7 +53,7 @@ impl BoardReader {
         Ok(Self { nets, learnt })
     }
 
-    /// Both nets' readings under a grid that is already found, and the number of crops that they took.
+    /// The nets' readings under a grid that is already found, and the number of crops that they took.
     pub fn read_cells(
         &self,
         pyramid: &mut Pyramid,
@@ -64,7 +64,7 @@ impl BoardReader {
         Ok((self.as_learnt(classifier.read(known)?), classifier.crops_classified))
     }
 
-    /// The grid on which the pieces make most sense, and its cells as both nets read them.
+    /// The grid on which the pieces make most sense, and its cells as the nets read them.
     pub(super) fn classify(
         &self,
         pyramid: &mut Pyramid,
@@ -90,6 +90,7 @@ impl BoardReader {
         // The nets load on first use. Loading the others now keeps a second core busy while the finder runs.
         std::thread::scope(|scope| {
             scope.spawn(|| (self.nets.diagram(), self.nets.pieces(), self.nets.occlusion()));
+            scope.spawn(|| self.nets.transformer());
             let grids = find::find(pyramid);
             self.nets.squares();
             grids
@@ -106,12 +107,10 @@ impl BoardReader {
 
     fn read_real_board(&self, pyramid: &mut Pyramid, grids: &[Homography], given: Given) -> Result<PositionReading> {
         let (plane, mut cells) = self.classify(pyramid, grids)?;
-        let mut swapped = None;
-        if self.learnt.is_none() {
-            let either_may_be_white = sides::either_may_be_white(&cells, given.white_side.is_some());
-            sides::compare_colours(&mut cells);
-            swapped = either_may_be_white.then(|| sides::swapped(&cells));
-        }
+        let swapped = match self.learnt {
+            Some(_) => None,
+            None => sides::compare_colours(&mut cells, given.white_side.is_some()),
+        };
         let decide = |orientations: &[(f32, Orientation)]| {
             let as_seen = reason::decide(&cells, orientations, Trust::PHOTO);
             let Some(swapped) = &swapped else { return as_seen };

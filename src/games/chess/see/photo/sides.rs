@@ -18,11 +18,19 @@ const WEIGHT_BESIDE_SURE_NETS: f32 = 0.25;
 /// How light red, green and blue look, by ITU-R BT.601.
 const LUMA: Vec3 = Vec3::new(0.299, 0.587, 0.114);
 
-/// Each piece leans to the side whose colour it has. Occupancy keeps its chance.
-pub fn compare_colours(cells: &mut [CellReading]) {
+/// Leans each piece to the side whose colour it has. If either side may be White, as with a red and green set, it also
+/// gives the cells with the sides swapped. A user who names White's side overrules the lighter paint too, unless the
+/// nets are sure.
+pub fn compare_colours(cells: &mut [CellReading], side_is_given: bool) -> Option<Vec<CellReading>> {
     let pieces = pieces(cells);
-    let Some(paints) = Paints::telling_apart(&pieces) else { return };
-    let weight = if paints::are_needed(&pieces) { 1.0 } else { WEIGHT_BESIDE_SURE_NETS };
+    let paints = Paints::telling_apart(&pieces)?;
+    let nets_are_unsure = paints::are_needed(&pieces);
+    lean_to(paints, if nets_are_unsure { 1.0 } else { WEIGHT_BESIDE_SURE_NETS }, cells);
+    (!white_is_plainly_lighter(&pieces) || side_is_given && nets_are_unsure).then(|| swapped(cells))
+}
+
+/// Occupancy keeps its chance.
+fn lean_to(paints: Paints, weight: f32, cells: &mut [CellReading]) {
     for cell in cells {
         let Some(colour) = cell.quick.colour else { continue };
         let occupied = log_sum(cell.scores[PIECES].iter().copied());
@@ -32,18 +40,13 @@ pub fn compare_colours(cells: &mut [CellReading]) {
     }
 }
 
-/// Whether either side may be White, as with a red and green set. It is asked before the colours are compared.
-/// A user who names White's side overrules the lighter paint too, unless the nets are sure.
-pub fn either_may_be_white(cells: &[CellReading], side_is_given: bool) -> bool {
-    let pieces = pieces(cells);
+fn white_is_plainly_lighter(pieces: &[Example]) -> bool {
     let lightness =
         |side: Color| median(pieces.iter().filter(|piece| piece.side == side).map(|piece| piece.colour.dot(LUMA)));
-    Paints::telling_apart(&pieces).is_some()
-        && (lightness(Color::White) < PLAINLY_LIGHTER * lightness(Color::Black)
-            || side_is_given && paints::are_needed(&pieces))
+    lightness(Color::White) >= PLAINLY_LIGHTER * lightness(Color::Black)
 }
 
-pub fn swapped(cells: &[CellReading]) -> Vec<CellReading> {
+fn swapped(cells: &[CellReading]) -> Vec<CellReading> {
     let mut cells = cells.to_vec();
     cells.iter_mut().for_each(|cell| Shades::Inverted.apply(&mut cell.scores));
     cells
@@ -71,7 +74,7 @@ fn split_by_hue(pieces: &[Example]) -> Option<Vec<Example>> {
     let on_side = |piece: &Example, side| Example { side, nets_chance: piece.chance_of(side), ..*piece };
     let halves =
         ranked.iter().enumerate().map(|(rank, piece)| on_side(piece, Color::from_white(2 * rank < pieces.len())));
-    let paints = Paints::usual_for(&Vec::from_iter(halves)).filter(Paints::differ_in_hue)?;
+    let paints = Paints::usual_for(&Vec::from_iter(halves)).filter(Paints::are_plainly_apart)?;
     Some(pieces.iter().map(|piece| on_side(piece, paints.side_of(piece.colour))).collect())
 }
 
@@ -106,7 +109,7 @@ mod tests {
         let mut cells = eight_of_each(pawn(CREAM, 8.0), pawn(BROWN, -1.0));
         cells.push(pawn(BROWN, 1.0));
         let empty = cells[16].scores[EMPTY];
-        compare_colours(&mut cells);
+        compare_colours(&mut cells, false);
         assert!(chance_of_black(&cells[16]) > 0.95 && chance_of_black(&cells[0]) < 0.01);
         assert_eq!(cells[16].scores[EMPTY], empty);
     }
@@ -115,14 +118,14 @@ mod tests {
     fn where_the_nets_are_sure_a_piece_does_not_take_the_colour_of_one_in_front() {
         let mut cells = eight_of_each(pawn(CREAM, 8.0), pawn(BROWN, -8.0));
         cells.push(pawn(CREAM, -5.0));
-        compare_colours(&mut cells);
+        compare_colours(&mut cells, false);
         assert!(chance_of_black(&cells[16]) > 0.9);
     }
 
     #[test]
     fn a_side_that_the_nets_split_in_two_is_made_one() {
         let mut cells = [vec![pawn(ORANGE, 1.0); 5], vec![pawn(ORANGE, -1.0); 3], vec![pawn(GREEN, -8.0); 8]].concat();
-        compare_colours(&mut cells);
+        compare_colours(&mut cells, false);
         assert!(cells[..8].iter().all(|cell| chance_of_black(cell) < 0.01));
     }
 
@@ -130,7 +133,7 @@ mod tests {
     fn pieces_that_all_pass_for_black_are_split_by_hue_and_not_by_shade() {
         let whites = |colour: Vec3| {
             let mut cells = eight_of_each(pawn(colour, -3.0), pawn(GREEN, -6.0));
-            compare_colours(&mut cells);
+            compare_colours(&mut cells, false);
             cells.iter().filter(|cell| chance_of_black(cell) < 0.5).count()
         };
         assert_eq!([whites(ORANGE), whites(1.6 * GREEN)], [8, 0]);
@@ -138,7 +141,9 @@ mod tests {
 
     #[test]
     fn either_side_may_be_white_if_neither_is_plainly_the_lighter_or_the_user_says_so() {
-        let may = |cells: Vec<CellReading>| [false, true].map(|is_given| either_may_be_white(&cells, is_given));
+        let may = |cells: Vec<CellReading>| {
+            [false, true].map(|is_given| compare_colours(&mut cells.clone(), is_given).is_some())
+        };
         assert_eq!(may(eight_of_each(pawn(CREAM, 8.0), pawn(BROWN, -8.0))), [false, false]);
         assert_eq!(may(eight_of_each(pawn(ORANGE, 8.0), pawn(GREEN, -8.0))), [true, true]);
         assert_eq!(may(eight_of_each(pawn(GREEN, 1.0), pawn(BROWN, -1.0))), [false, true]);
