@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::occlusion;
-use super::scores::{Scores, combined, normalised};
+use super::scores::{Scores, blended, combined, normalised};
 use crate::games::chess::see::crop::{self, Framing};
 use crate::games::chess::see::grid;
 use crate::games::chess::see::learn::softmax;
@@ -139,22 +139,21 @@ impl<'a> Classifier<'a> {
         let asked = Vec::from_iter(occupied.iter().map(|&index| numbers[index]));
         let crops = self.cut(crop::PIECE, &asked)?;
         let mut outputs = self.classify(self.nets.pieces(), &crops)?;
-        let (unsure, mut unsure_outputs): (Vec<usize>, Vec<_>) =
-            asked.into_iter().zip(&mut outputs).filter(|(_, output)| output.is_unsure()).unzip();
-        self.add_mirrored(&unsure, &mut unsure_outputs)?;
+        let ((unsure, unsure_crops), mut unsure_outputs): ((Vec<usize>, Vec<_>), Vec<_>) =
+            asked.into_iter().zip(crops).zip(&mut outputs).filter(|(_, output)| output.is_unsure()).unzip();
+        self.add_mirrored(&unsure_crops, &mut unsure_outputs)?;
         self.add_transformer(&unsure, &mut unsure_outputs)?;
 
         for (cell, NetOutput { reading, signature }) in occupied.into_iter().zip(outputs) {
             let cell = &mut cells[cell];
-            cell.scores = blend(&cell.scores, &normalised(&reading.logits));
+            cell.scores = normalised(&blended(&cell.scores, &normalised(&reading.logits), QUICK_SHARE));
             cell.embedding = Some(reading.embedding);
             cell.signature = signature;
         }
         Ok(())
     }
 
-    fn add_mirrored(&mut self, numbers: &[usize], outputs: &mut [&mut NetOutput]) -> Result<()> {
-        let crops = self.cut(crop::PIECE, numbers)?;
+    fn add_mirrored(&mut self, crops: &[Vec<f32>], outputs: &mut [&mut NetOutput]) -> Result<()> {
         let mirrored_crops = Vec::from_iter(crops.iter().map(|crop| mirrored(crop, crop::PIECE.width)));
         for (output, second) in outputs.iter_mut().zip(self.classify(self.nets.pieces(), &mirrored_crops)?) {
             average(&mut output.reading.logits, &second.reading.logits);
@@ -205,9 +204,4 @@ fn average(values: &mut [f32], others: &[f32]) {
     for (value, other) in values.iter_mut().zip(others) {
         *value = value.midpoint(*other);
     }
-}
-
-fn blend(quick: &Scores, slow: &Scores) -> Scores {
-    let blended: Scores = std::array::from_fn(|class| QUICK_SHARE * quick[class] + (1.0 - QUICK_SHARE) * slow[class]);
-    normalised(&blended)
 }

@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 
-use super::scores::{Scores, normalised};
+use super::scores::{Scores, blended, normalised};
 use crate::games::chess::see::grid;
 use crate::games::chess::see::read::{COVERED, EMPTY};
 use crate::vision::model::Model;
@@ -42,7 +42,7 @@ pub fn rescore(net: &Model, cells: &[Alone], pose: &Pose) -> Result<Vec<Scores>>
 }
 
 fn blend(alone: &Scores, together: &Scores) -> Scores {
-    let mut scores: Scores = std::array::from_fn(|class| TRUST * together[class] + (1.0 - TRUST) * alone[class]);
+    let mut scores = blended(together, alone, TRUST);
     scores[EMPTY] -= FOR_A_PIECE;
     normalised(&scores)
 }

@@ -11,6 +11,11 @@ pub fn normalised(logits: &[f32]) -> Scores {
     std::array::from_fn(|class| logits[class] - total)
 }
 
+/// `one` counts for `share`, and `other` for the rest. The result is not normalised.
+pub fn blended(one: &Scores, other: &Scores, share: f32) -> Scores {
+    std::array::from_fn(|class| share * one[class] + (1.0 - share) * other[class])
+}
+
 /// The score of a class's occupancy and colour.
 pub fn side_score(scores: &Scores, class: usize) -> f32 {
     log_sum(scores[side_of(class)].iter().copied())

@@ -147,5 +147,7 @@ mod tests {
         assert_eq!(may(eight_of_each(pawn(CREAM, 8.0), pawn(BROWN, -8.0))), [false, false]);
         assert_eq!(may(eight_of_each(pawn(ORANGE, 8.0), pawn(GREEN, -8.0))), [true, true]);
         assert_eq!(may(eight_of_each(pawn(GREEN, 1.0), pawn(BROWN, -1.0))), [false, true]);
+        let swapped = compare_colours(&mut eight_of_each(pawn(ORANGE, 8.0), pawn(GREEN, -8.0)), false).unwrap();
+        assert!(chance_of_black(&swapped[0]) > 0.99 && chance_of_black(&swapped[8]) < 0.01);
     }
 }
