@@ -121,7 +121,7 @@ fn a_round_is_corrected_by_touch_and_the_count_is_checked() {
     browser.shows(".points", &["0", "-5"]);
     browser.click("End the round", &[]);
     wait_until("the end", || hall.folder.events("ended").len() == 1);
-    assert!(hall.folder.read("game.txt").contains("Bo: K♣ 6♣ (16) surrenders 5"));
+    wait_until("the record", || hall.folder.read("game.txt").contains("Bo: K♣ 6♣ (16) surrenders 5"));
 }
 
 #[test]

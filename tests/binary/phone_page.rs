@@ -96,7 +96,9 @@ fn what_was_not_sent_outlasts_a_reload_and_a_refused_camera_is_explained() {
     phone.go(&wifi.address);
     wait_for_moves(&folder, before + 2);
     assert_each_move_was_seen(&folder, before + 2);
-    assert!(folder.games()[0].starts_with(opening(before + 2, "").trim()));
+    // The PGN is written after the log.
+    let stored = opening(before + 2, "");
+    wait_until(&stored, || folder.games().first().is_some_and(|game| game.starts_with(stored.trim())));
 
     wait_for_text(&mut phone, ".advice", "The camera was refused");
     wait_until("the operator to be told", || folder.read("errors").contains("camera was refused"));

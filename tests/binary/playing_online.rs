@@ -11,6 +11,7 @@ use crate::board_api::{BoardApi, uci_of};
 use crate::common::*;
 use crate::hall::{Hall, TOKEN};
 use crate::lichess::LICHESS_TOKEN;
+use crate::web::wait_for;
 
 fn online(folder: &Folder, api: &BoardApi, source: &str, more: &[&str]) -> Command {
     let mut command = folder.player(source, &[&["--lichess"], more].concat());
@@ -122,7 +123,8 @@ fn a_challenge_is_accepted_a_move_is_taken_back_and_the_player_resigns() {
     api.state().extra.insert(offer, true.into());
     browser.click("Allow the takeback", &[]);
     browser.says(".instruction", "Put the white knight on f3 back on g1.");
-    assert_eq!((api.state().moves.len(), hall.folder.games()), (2, vec!["e4 e5 *".into()]));
+    wait_for("the games", &["e4 e5 *"], || hall.folder.games());
+    assert_eq!(api.state().moves.len(), 2);
     hall.show("camera", &[2]);
     browser.says(".instruction", "Your move.");
     hall.unplug("camera");
@@ -135,7 +137,8 @@ fn a_challenge_is_accepted_a_move_is_taken_back_and_the_player_resigns() {
     assert_eq!([&hall.card(1)["hint"], &hall.card(1)["score"]], [&Value::Null; 2]);
     browser.click("Resign", &[]);
     browser.shows(".instruction", &["Black wins by resignation."]);
-    assert_eq!((hall.folder.games(), api.state().wrong.len()), (vec!["e4 e5 Nf3 d6 0-1".into()], 0));
+    wait_for("the games", &["e4 e5 Nf3 d6 0-1"], || hall.folder.games());
+    assert_eq!(api.state().wrong.len(), 0);
 }
 
 /// `make clip-figures` renders the games, and runs this.
