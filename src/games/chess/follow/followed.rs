@@ -10,6 +10,7 @@ use super::event::Event;
 use super::evidence::Evidence;
 use super::line::Line;
 use super::mend::Looks;
+use super::promotion::{PLIES_TO_SWAP_PAWN, PromotionLooks};
 use super::signal;
 use super::transition::{GOES_ON, UNDERPROMOTION};
 use crate::games::chess::rules::{Ending, Position, differences};
@@ -51,8 +52,6 @@ const PLAIN_MARGIN: f32 = 0.5;
 const ORDERLY_PLIES: usize = 4;
 /// Moves are learnt from only when they are this many plies old, as later ones may yet be revised.
 const PLIES_BEFORE_LEARNING: usize = 2;
-/// For this many plies a promoted piece may still be the pawn that stands in for it, and so teaches nothing.
-const PLIES_TO_SWAP_PAWN: usize = 6;
 /// A square contradicted by more than this teaches nothing, in case the game is wrong about it.
 const SUSPECT_CONTRADICTION: f32 = 0.6;
 
@@ -70,6 +69,7 @@ pub struct FollowedGame {
     orderly: Line,
     orderly_orientation: Orientation,
     read_start: Option<ReadStart>,
+    promotion: PromotionLooks,
 }
 
 /// A start that was read from the picture.
@@ -111,6 +111,7 @@ impl FollowedGame {
             orderly: line,
             orderly_orientation: orientation,
             read_start: None,
+            promotion: PromotionLooks::default(),
         }
     }
 
@@ -120,14 +121,25 @@ impl FollowedGame {
         cells.map(|cell| self.orientation.square(cell.into())).collect()
     }
 
-    /// Whether the start may be mended, as a move has been made since the last look and no other is under way.
+    /// Whether a look may mend the start or name a promoted piece, and no move is under way.
     pub fn wants_look(&self) -> bool {
         let has_moved = |start: &ReadStart| self.announced.plies_beyond(&start.looked_at) > 0;
-        !self.over && self.beam.leader().line == self.announced && self.read_start.as_ref().is_some_and(has_moved)
+        let has_question =
+            self.read_start.as_ref().is_some_and(has_moved) || self.promotion.wants_look(&self.announced);
+        !self.over && self.beam.leader().line == self.announced && has_question
     }
 
-    /// Takes the slow net's readings of the board as it stands, and logs any better reading of the start.
-    pub fn mend_start(&mut self, cells: Vec<CellReading>, state: &BoardState, events: &mut Vec<Event>) {
+    /// Takes the slow net's readings of the board as it stands.
+    pub fn look(&mut self, cells: Vec<CellReading>, state: &BoardState, events: &mut Vec<Event>) {
+        if let Some(charge) = self.promotion.look(&self.announced, self.orientation, &cells) {
+            self.beam.charge(&[charge]);
+            self.beam.prune();
+        }
+        self.mend_start(cells, state, events);
+    }
+
+    /// Logs any better reading of the start.
+    fn mend_start(&mut self, cells: Vec<CellReading>, state: &BoardState, events: &mut Vec<Event>) {
         let Some(read_start) = &mut self.read_start else { return };
         read_start.looks.add(self.announced.plies(), cells);
         read_start.looked_at = self.announced.clone();

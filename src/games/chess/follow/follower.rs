@@ -259,12 +259,12 @@ impl Follower {
         }
     }
 
-    /// The cells in doubt, if the slow net could say more of how the game began. Give its readings to `look`.
+    /// The cells in doubt, if the slow net could say more of the start or of a promotion. Give its readings to `look`.
     pub fn wanted_look(&self) -> Option<Vec<usize>> {
         let game = self.game.as_ref()?;
-        let may_mend = game.wants_look() && self.state.is_in_plain_view() && self.state.is_calm_longer_than(0.0);
+        let may_look = game.wants_look() && self.state.is_in_plain_view() && self.state.is_calm_longer_than(0.0);
         let doubtful = game.doubtful_start().into_iter().map(|square| game.orientation.cell(square));
-        (may_mend || self.set_up_check == SetUpCheck::NeedsLook).then(|| doubtful.collect())
+        (may_look || self.set_up_check == SetUpCheck::NeedsLook).then(|| doubtful.collect())
     }
 
     pub fn look(&mut self, cells: Vec<CellReading>) -> Vec<Event> {
@@ -272,7 +272,7 @@ impl Follower {
         if self.set_up_check == SetUpCheck::NeedsLook {
             self.look_at_set_up(cells, &mut events);
         } else if let Some(game) = &mut self.game {
-            game.mend_start(cells, &self.state, &mut events);
+            game.look(cells, &self.state, &mut events);
         }
         events
     }

@@ -18,6 +18,7 @@ mod join;
 mod line;
 mod mend;
 pub mod play;
+mod promotion;
 mod replace;
 mod search;
 mod setup;

@@ -321,7 +321,7 @@ impl Watcher {
         // Step 3: announce what is sure.
         events.extend(self.work.stages.time("announce", || self.follower.conclude()));
 
-        // Step 4: if the game may not have begun as the log has it, look more closely.
+        // Step 4: if the start or a promoted piece may not be as the log has it, look more closely.
         if let Some((doubtful, pose)) = self.follower.wanted_look().zip(self.board().map(|board| board.pose)) {
             let cells = self.read_slowly(&mut pyramid, pose, doubtful)?;
             events.extend(self.follower.look(cells));

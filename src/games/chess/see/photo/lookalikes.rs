@@ -1,11 +1,11 @@
 //! Pieces of one kind look alike, even in a set that the nets misread. So a board scores by how close the signatures
 //! of each of its kinds are, and two bishops that both pass for pawns are still found to be a kind of their own.
 
-use shakmaty::{Bitboard, Board, Role, Square};
+use shakmaty::{Bitboard, Board, ByRole, Role, Square};
 
 use super::cells::CellReading;
-use super::scores::{mean, squared_distance};
-use crate::games::chess::see::read::{PIECES, kind_of, piece_of};
+use super::scores::{kind_score, mean, squared_distance};
+use crate::games::chess::see::read::{PIECES, class_of, kind_of, piece_of};
 use crate::vision::log_sum;
 
 // These gave the true kinds the highest chance on rendered games and on real sets that were held aside.
@@ -58,4 +58,13 @@ impl<'a> Lookalikes<'a> {
         let distance = squared_distance(signature_on(square), &mean(&others)) / (SPREAD * widening);
         log_sum([ALIKE - distance - DIRECTIONS / 2.0 * widening.ln(), UNLIKE]) - expected
     }
+}
+
+/// In nats: for each kind that the piece on `square` may be, on a board whose other pieces are known.
+pub fn kinds_beside<'a>(board: &Board, square: Square, seen: impl Fn(Square) -> &'a CellReading) -> ByRole<f32> {
+    let lookalikes = Lookalikes::new(&seen);
+    ByRole::new_with(|role| {
+        let class = class_of(board.color_at(square).map(|side| role.of(side)));
+        kind_score(&seen(square).scores, class) + lookalikes.score(square, board.by_role(role).without(square))
+    })
 }
