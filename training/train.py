@@ -11,6 +11,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from .blackjack.nets import RECIPES as BLACKJACK_RECIPES
 from .chess.recipes import RECIPES as CHESS_RECIPES
+from .chess.tops import RECIPES as TOP_RECIPES
 from .clock.nets import RECIPES as CLOCK_RECIPES
 from .diagram.nets import RECIPES as DIAGRAM_RECIPES
 from .examples import Pool, as_input, load
@@ -31,6 +32,7 @@ RECIPES: dict[str, Recipe] = (
     | DIAGRAM_RECIPES
     | SET_RECIPES
     | SCRABBLE_RECIPES
+    | TOP_RECIPES
     | WHOLE_PICTURE_RECIPES
 )
 

@@ -151,13 +151,13 @@ class Studio:
         keep = rng.random(64) < np.maximum(worth_keeping(labels, corners, size), 0.3 * busy_floor)
         return crops[keep], labels[keep]
 
-    def kin(self, rng: Generator) -> Examples:
+    def kin(self, rng: Generator, painted: float = 0.35) -> Examples:
         """Several pieces of each kind, to be told apart by comparing them within the set."""
         elevation = any_elevation(rng, KIN_VIEWS)
         size = [(800, 600), (640, 480)][rng.integers(2)]
         squares = rng.choice(64, 6 * OF_A_KIND, replace=False).tolist()
         position = {square: chess.Piece(1 + at // OF_A_KIND, at % 2 == 0) for at, square in enumerate(squares)}
-        labels = self.set_up(rng, size, elevation, position, painted=0.35, varied=True)
+        labels = self.set_up(rng, size, elevation, position, painted, varied=True)
         picture = self.photograph(rng)
         return square_crops(PIECE, picture, shaken(rng, self.rasteriser.camera.corners()))[squares], labels[squares]
 

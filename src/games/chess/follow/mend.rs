@@ -17,7 +17,10 @@ const MOST_FROM_A_LOOK: f32 = 9.0;
 /// Looks at a piece on one square share their mistakes, and count as one. On other squares they share some, so they
 /// count by the root of the number of squares, and up to this.
 const MOST_LOOKS_COUNTED: f32 = 2.5;
-/// A cell is seen anew if its chances have moved by this much in all. Otherwise it is the same look again.
+/// The weight of a look at a cell that is wholly behind other pieces, beside a clear one. It is not zero, as some
+/// cells are never clear.
+const HIDDEN_WEIGHT: f32 = 0.1;
+/// A cell is seen anew if its chances have moved by this much in all, or it is less hidden. Otherwise it is the same look again.
 const LEAST_NOVELTY: f32 = 0.02;
 /// Each start is tried against the moves, which costs time.
 const MOST_STARTS: usize = 12;
@@ -48,7 +51,7 @@ impl Looks {
                 self.later.iter().rfind(|look| look.cell == cell).map_or(&self.first[cell], |look| &look.reading);
             let novelty: f32 =
                 last.scores.iter().zip(reading.scores).map(|(old, new)| (old.exp() - new.exp()).abs()).sum();
-            if novelty > LEAST_NOVELTY {
+            if novelty > LEAST_NOVELTY || reading.hidden < last.hidden {
                 reading.scores = reading.scores.map(|score| score.max(-MOST_FROM_A_LOOK));
                 self.later.push(Look { plies, cell, reading });
             }
@@ -97,7 +100,9 @@ fn together(cell: usize, first: &CellReading, later: &[&Look], by_moves: &Scores
     let places: Bitboard = later.iter().map(|look| look.cell).chain([cell]).map(|cell| Square::ALL[cell]).collect();
     let weight = (places.count() as f32).sqrt().min(MOST_LOOKS_COUNTED);
     let all = Vec::from_iter(std::iter::once(first).chain(later.iter().map(|look| &look.reading)));
-    let mean_score = |class: usize| all.iter().map(|reading| reading.scores[class]).sum::<f32>() / all.len() as f32;
+    let clearness = |reading: &CellReading| HIDDEN_WEIGHT.powf(reading.hidden);
+    let total: f32 = all.iter().map(|reading| clearness(reading)).sum();
+    let mean_score = |class: usize| all.iter().map(|seen| clearness(seen) * seen.scores[class]).sum::<f32>() / total;
     let scores = Vec::from_iter((0..COVERED).map(|class| weight * mean_score(class) + by_moves[class]));
     let signatures = Vec::from_iter(all.iter().map(|reading| &reading.signature).filter(|own| !own.is_empty()));
     CellReading { scores: photo::normalised(&scores), signature: photo::mean(&signatures), ..first.clone() }

@@ -1,5 +1,5 @@
 //! The nets: a quick one for every changed square, a slower one that knows pieces better, a transformer that gives a
-//! second opinion, one that judges their readings together, and one for diagrams.
+//! second opinion, one for painted tops, one that judges their readings together, and one for diagrams.
 
 use std::path::PathBuf;
 use std::sync::{LazyLock, OnceLock};
@@ -16,6 +16,7 @@ use crate::vision::pose::Pose;
 const SQUARES: &[u8] = include_bytes!("../../../../models/squares.onnx");
 const PIECES: &[u8] = include_bytes!("../../../../models/pieces.onnx");
 const TRANSFORMER: &[u8] = include_bytes!("../../../../models/transformer.onnx");
+const TOPS: &[u8] = include_bytes!("../../../../models/tops.onnx");
 const OCCLUSION: &[u8] = include_bytes!("../../../../models/occlusion.onnx");
 const DIAGRAM: &[u8] = include_bytes!("../../../../models/diagram.onnx");
 
@@ -23,10 +24,12 @@ const DIAGRAM: &[u8] = include_bytes!("../../../../models/diagram.onnx");
 static BUILT_IN_SQUARES: LazyLock<Model> = LazyLock::new(|| load(SQUARES));
 static BUILT_IN_PIECES: LazyLock<Model> = LazyLock::new(|| load(PIECES));
 static BUILT_IN_TRANSFORMER: LazyLock<Model> = LazyLock::new(|| load(TRANSFORMER));
+static BUILT_IN_TOPS: LazyLock<Model> = LazyLock::new(|| load(TOPS));
 static BUILT_IN_OCCLUSION: LazyLock<Model> = LazyLock::new(|| load(OCCLUSION));
 static BUILT_IN_DIAGRAM: LazyLock<Model> = LazyLock::new(|| load(DIAGRAM));
 
 /// The width and height of each one's input, and the length of its output.
+const TOPS_SHAPE: (usize, usize, usize) = (crop::PIECE.width, crop::PIECE.height, 3);
 const OCCLUSION_SHAPE: (usize, usize, usize) = (11, 64, 64 * COVERED);
 const DIAGRAM_SHAPE: (usize, usize, usize) = (48, 48, 34);
 
@@ -43,12 +46,13 @@ pub struct Nets {
     squares: OnceLock<Model>,
     pieces: OnceLock<Model>,
     transformer: OnceLock<Model>,
+    tops: OnceLock<Model>,
     occlusion: OnceLock<Model>,
     diagram: OnceLock<Model>,
 }
 
 impl Nets {
-    /// Each file takes the place of the built-in net with the same size of input.
+    /// Each file takes the place of the built-in net with the same size of input and output.
     pub fn with_files(paths: &[PathBuf]) -> Result<Self> {
         let nets = Self::default();
         for path in paths {
@@ -63,6 +67,8 @@ impl Nets {
                 &nets.pieces
             } else if classifies && takes(crop::NARROW_PIECE) {
                 &nets.transformer
+            } else if shape == TOPS_SHAPE {
+                &nets.tops
             } else if shape == OCCLUSION_SHAPE {
                 &nets.occlusion
             } else if shape == DIAGRAM_SHAPE {
@@ -91,6 +97,10 @@ impl Nets {
     /// None beside a slow net of the user's own, which may know a set that the built-in transformer does not.
     pub fn transformer(&self) -> Option<&Model> {
         self.transformer.get().or_else(|| self.pieces.get().is_none().then(|| &*BUILT_IN_TRANSFORMER))
+    }
+
+    pub fn tops(&self) -> &Model {
+        self.tops.get().unwrap_or_else(|| &BUILT_IN_TOPS)
     }
 
     pub fn occlusion(&self) -> &Model {

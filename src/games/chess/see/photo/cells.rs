@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::occlusion;
 use super::scores::{Scores, blended, combined, normalised};
+use super::{hidden, occlusion};
 use crate::games::chess::see::crop::{self, Framing};
 use crate::games::chess::see::grid;
 use crate::games::chess::see::learn::softmax;
@@ -20,6 +20,8 @@ const SURELY_EMPTY: f32 = 0.99;
 const NEEDS_NO_SECOND_LOOK: f32 = 0.99;
 /// The quick net's share in a score. With more, sets that were held aside are read worse.
 const QUICK_SHARE: f32 = 0.15;
+/// The length in a signature of a top's full hue. This named the most pieces rightly on renders held aside.
+const PAINT_WEIGHT: f32 = 2.0;
 /// In nats: the lead of the kind that last stood on a cell. It settles a doubtful reading, and yields to a clear one.
 const UNMOVED: f32 = 3.0;
 
@@ -31,11 +33,13 @@ pub struct CellReading {
     pub embedding: Option<Vec<f32>>,
     /// Close for pieces of one kind in one set. Empty if the slow net was not asked, or a learnt set has used it.
     pub signature: Vec<f32>,
+    /// From 0 to 1: how much of it nearer pieces hide.
+    pub hidden: f32,
 }
 
 impl CellReading {
     pub fn from_quick_net(quick: Reading) -> Self {
-        Self { scores: normalised(&quick.logits), quick, embedding: None, signature: Vec::new() }
+        Self { scores: normalised(&quick.logits), quick, embedding: None, signature: Vec::new(), hidden: 0.0 }
     }
 
     pub fn is_occupied(&self) -> bool {
@@ -121,6 +125,9 @@ impl<'a> Classifier<'a> {
         for (cell, scores) in cells.iter_mut().zip(all_scores) {
             cell.scores = scores;
         }
+        for cell in 0..cells.len() {
+            cells[cell].hidden = hidden::share(cell, &cells, &self.pose);
+        }
         Ok(cells)
     }
 
@@ -139,12 +146,16 @@ impl<'a> Classifier<'a> {
         let asked = Vec::from_iter(occupied.iter().map(|&index| numbers[index]));
         let crops = self.cut(crop::PIECE, &asked)?;
         let mut outputs = self.classify(self.nets.pieces(), &crops)?;
+        let paints = self.nets.tops().run_all(&crops)?;
         let ((unsure, unsure_crops), mut unsure_outputs): ((Vec<usize>, Vec<_>), Vec<_>) =
             asked.into_iter().zip(crops).zip(&mut outputs).filter(|(_, output)| output.is_unsure()).unzip();
         self.add_mirrored(&unsure_crops, &mut unsure_outputs)?;
         self.add_transformer(&unsure, &mut unsure_outputs)?;
 
-        for (cell, NetOutput { reading, signature }) in occupied.into_iter().zip(outputs) {
+        for ((cell, NetOutput { reading, mut signature }), paint) in occupied.into_iter().zip(outputs).zip(paints) {
+            if !signature.is_empty() {
+                signature.extend(paint[0].iter().map(|hue| PAINT_WEIGHT * hue));
+            }
             let cell = &mut cells[cell];
             cell.scores = normalised(&blended(&cell.scores, &normalised(&reading.logits), QUICK_SHARE));
             cell.embedding = Some(reading.embedding);

@@ -6,6 +6,7 @@ mod cells;
 mod coordinates;
 pub mod end_to_end;
 mod glyphs;
+mod hidden;
 mod kinds;
 mod learnt;
 mod lookalikes;
@@ -21,6 +22,7 @@ mod sides;
 pub mod start;
 
 pub use self::cells::{CellReading, KnownCells};
+pub use self::lookalikes::kinds_beside;
 pub use self::method::{Given, Method, PositionReading, SURE};
 pub use self::reader::{BoardReader, position_on};
 pub use self::reason::{Posterior, Trust, decide};

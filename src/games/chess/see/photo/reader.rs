@@ -89,7 +89,7 @@ impl BoardReader {
         }
         // The nets load on first use. Loading the others now keeps a second core busy while the finder runs.
         std::thread::scope(|scope| {
-            scope.spawn(|| (self.nets.diagram(), self.nets.pieces(), self.nets.occlusion()));
+            scope.spawn(|| (self.nets.diagram(), self.nets.pieces(), self.nets.tops(), self.nets.occlusion()));
             scope.spawn(|| self.nets.transformer());
             let grids = find::find(pyramid);
             self.nets.squares();
