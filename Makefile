@@ -12,6 +12,8 @@ PHOTOS ?=
 HOLD_ASIDE ?=
 BOARDS ?= 10000
 MINUTES ?= 120
+# The net for painted tops is small, and soon stops improving.
+TOPS_MINUTES ?= 11
 # For diagrams: sets of drawn pieces.
 ARTWORK ?= /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 # For Set: folders of labelled pictures of single cards, and of photos with no cards.
@@ -118,10 +120,12 @@ models: $(WORK)/positions.txt
 	$(call train,pieces,--begin $(WORK)/squares.onnx)
 	$(PYTHON) -m training.train transformer $(WORK)/pieces $(WORK)/transformer.onnx --minutes $(MINUTES) \
 		--hold-aside $(HOLD_ASIDE)
+	$(PYTHON) -m training.chess.tops $(WORK)/tops --boards $$(($(BOARDS) / 5)) --meshes $(MESHES) --photos $(PHOTOS)
+	$(PYTHON) -m training.train tops $(WORK)/tops $(WORK)/tops.onnx --minutes $(TOPS_MINUTES) --hold-aside $(HOLD_ASIDE)
 	$(PYTHON) -m training.chess.readings $(WORK)/readings --meshes $(MESHES) \
 		--quick $(WORK)/squares.onnx --slow $(WORK)/pieces.onnx --transformer $(WORK)/transformer.onnx
 	$(PYTHON) -m training.chess.occlusion $(WORK)/readings $(WORK)/occlusion.onnx
-	@echo "Use them with: $(foreach net,squares pieces transformer occlusion,--model $(WORK)/$(net).onnx)"
+	@echo "Use them with: $(foreach net,squares pieces transformer tops occlusion,--model $(WORK)/$(net).onnx)"
 
 diagram-model: $(VENV)/train
 	$(PYTHON) -m training.diagram.crops $(WORK)/diagram --boards $(BOARDS) --artwork $(ARTWORK) --hold-aside $(HOLD_ASIDE) \

@@ -9,7 +9,7 @@ from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 # Fewer weights than this take too little room to be worth any rounding.
-FEWEST_FOR_HALVES, FEWEST_FOR_BYTES = 5000, 100_000
+FEWEST_FOR_HALVES, FEWEST_FOR_BYTES = 1000, 100_000
 
 
 def store_as_halves(graph: onnx.GraphProto, weights: onnx.TensorProto) -> None:
