@@ -20,7 +20,8 @@ const MOST_LOOKS_COUNTED: f32 = 2.5;
 /// The weight of a look at a cell that is wholly behind other pieces, beside a clear one. It is not zero, as some
 /// cells are never clear.
 const HIDDEN_WEIGHT: f32 = 0.1;
-/// A cell is seen anew if its chances have moved by this much in all, or it is less hidden. Otherwise it is the same look again.
+/// A cell is seen anew if its chances have moved by this much in all, or it is less hidden. Otherwise it is the same
+/// look again.
 const LEAST_NOVELTY: f32 = 0.02;
 /// Each start is tried against the moves, which costs time.
 const MOST_STARTS: usize = 12;

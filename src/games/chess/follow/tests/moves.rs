@@ -1,8 +1,8 @@
 //! Moves, results and new games, in all the ways that hands make them.
 
-use shakmaty::{Bitboard, Square};
+use shakmaty::{Bitboard, Color, Role, Square};
 
-use super::table::{ITALIAN, Table, random_moves};
+use super::table::{ITALIAN, Misread, Table, random_moves};
 use crate::games::Record as _;
 use crate::games::chess::follow::event::Correction;
 use crate::games::chess::rules::Position;
@@ -114,6 +114,30 @@ fn promotion_follows_the_piece_that_is_swapped_in_late() {
             assert_eq!(table.games(), [format!("a8={piece} Kh5")], "{actions}");
         }
     }
+}
+
+/// A queen is put on a8. The quick net cannot name it, and the slow net takes it for `role`, by so many nats.
+fn promoted_and_seen_as(role: Role, lead: f32) -> Table {
+    let mut table = Table::from_fen("8/P7/7k/8/8/8/1P6/4K3 w");
+    table.faint_kinds = Square::A8.into();
+    table.misread = Some(Misread { square: Square::A8, as_piece: Some(role.of(Color::White)), lead });
+    table.handle("a7 Qa8 h6h5", 3.0);
+    table
+}
+
+#[test]
+fn a_closer_look_names_a_promoted_piece_only_if_it_is_clear_and_no_pawn() {
+    assert_eq!(promoted_and_seen_as(Role::Knight, 9.0).games(), ["a8=N Kh5"]);
+    assert_eq!(promoted_and_seen_as(Role::Knight, 2.0).games(), ["a8=Q Kh5"]);
+    assert_eq!(promoted_and_seen_as(Role::Pawn, 9.0).games(), ["a8=Q Kh5"]);
+}
+
+#[test]
+fn a_promoted_piece_that_was_misnamed_by_its_look_is_renamed_by_its_move() {
+    let mut table = promoted_and_seen_as(Role::Knight, 9.0);
+    table.misread = None;
+    table.handle("a8e4 h5h6 e4e7", 3.0);
+    assert_eq!(table.games(), ["a8=Q Kh5 Qe4 Kh6 Qe7"]);
 }
 
 #[test]

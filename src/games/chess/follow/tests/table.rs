@@ -28,7 +28,11 @@ pub struct Table {
     pub is_blurred: bool,
     /// A square whose piece is hard to see, and the chance that it reads as empty.
     pub faint: Option<(Square, f32)>,
+    /// Squares on which the quick net sees a piece's side, and cannot tell its kind.
+    pub faint_kinds: Bitboard,
     pub misread: Option<Misread>,
+    /// Squares that stand wholly behind other pieces.
+    pub hidden: Bitboard,
     /// A bishop is then the quick net's second choice for each, as it is on real boards.
     pub pawns_look_like_bishops: bool,
     pub at: f64,
@@ -64,7 +68,9 @@ impl Table {
             out_of_view: Bitboard::EMPTY,
             is_blurred: false,
             faint: None,
+            faint_kinds: Bitboard::EMPTY,
             misread: None,
+            hidden: Bitboard::EMPTY,
             pawns_look_like_bishops: false,
             at: 0.0,
         }
@@ -106,6 +112,9 @@ impl Table {
                 {
                     logits[class_of(Some(pawn.color.bishop()))] = 8.0;
                 }
+                if let Some(side) = self.board.color_at(square).filter(|_| self.faint_kinds.contains(square)) {
+                    Role::ALL.into_iter().for_each(|role| logits[class_of(Some(role.of(side)))] = 10.0);
+                }
                 let cell = self.orientation.cell(square);
                 (self.shown[cell].replace(class) != Some(class))
                     .then_some((cell, Reading { logits, embedding: Vec::new(), colour: None }))
@@ -144,7 +153,8 @@ impl Table {
             if let Some(misread) = self.misread.filter(|misread| misread.square == square) {
                 logits[class_of(misread.as_piece)] = 16.0 + misread.lead;
             }
-            CellReading::from_quick_net(Reading { logits, embedding: Vec::new(), colour: None })
+            let reading = CellReading::from_quick_net(Reading { logits, embedding: Vec::new(), colour: None });
+            CellReading { hidden: self.hidden.contains(square).into(), ..reading }
         };
         (0..64).map(seen).collect()
     }
