@@ -175,6 +175,7 @@ clips: $(VENV)/render
 	$(PYTHON) -m training.chess.video hand-held tests/clips/hand-held --seed 2 --quality 28
 	$(PYTHON) -m training.chess.video two-games tests/clips/two-games --seed 3 --quality 28
 	$(PYTHON) -m training.chess.video painted tests/clips/painted --seed 5 --quality 29
+	$(PYTHON) -m training.chess.video painted-tops tests/clips/painted-tops --seed 1 --quality 28
 	$(PYTHON) -m training.chess.video chess960 tests/clips/chess960 --seed 1 --quality 28
 	$(PYTHON) -m training.chess.video put-right tests/clips/put-right --seed 4 --quality 29
 	ffmpeg -v error -y -i tests/clips/demo/video.mp4 -frames:v 1 tests/clips/demo/start.png

@@ -116,3 +116,21 @@ fn a_slow_net_of_the_users_own_gets_a_second_opinion_only_from_a_transformer_tha
     let helped = doubts(&["--model", concat!(env!("CARGO_MANIFEST_DIR"), "/models/transformer.onnx")]);
     assert!(2 * helped < alone, "{helped} against {alone}");
 }
+
+#[test]
+fn bishops_that_are_shaped_as_pawns_are_known_by_the_paint_on_their_tops() {
+    const AT_THE_END: &str = "rn1qk1nr/ppp1ppbp/4b1p1/3p4/4P3/1P1B4/PBPP1PPP/RN1QK1NR";
+    let folder = Folder::new();
+    folder.write("no-paint.onnx", net(64, 112, &["logits"], vec![0.0; 3]));
+    folder.ffmpeg(&clip("painted-tops"), "-frames:v 1 start.png");
+    folder.ffmpeg(&clip("painted-tops"), "-update 1 -q:v 1 end.jpg");
+    let is_right_and_sure = |models: &[&str]| {
+        succeeds(folder.kibitz(&["calibrate", "start.png", "--out", "set.json"]).args(models));
+        [&["end.jpg"][..], &["end.jpg", "--calibration", "set.json"]].map(|arguments| {
+            let reading = folder.readings(&[arguments, models].concat()).remove(0);
+            reading["fen"] == AT_THE_END && reading["doubtful"] == serde_json::json!([])
+        })
+    };
+    assert_eq!(is_right_and_sure(&[]), [true, true]);
+    assert_eq!(is_right_and_sure(&["--model", "no-paint.onnx"]), [false, false]);
+}

@@ -33,6 +33,7 @@ KINDS = [
     "hand-held",
     "two-games",
     "painted",
+    "painted-tops",
     "chess960",
     "online",
     "put-right",
@@ -47,6 +48,12 @@ CHESS960_START = "rbbqnknr/pppppppp/8/8/8/8/PPPPPPPP/RBBQNKNR w KQkq - 0 1"
 CHESS960_GAME = "e4 e5 Ngf3 Ngf6 O-O Rg8 d3 d6"
 # Black's first reply is made with another pawn, and the second with a knight that goes where it cannot.
 PUT_RIGHT_GAME, SLIPS = "e4 e5 Nf3 Nc6 Bc4 Bc5", {1: "d7d5", 3: "b8b6"}
+BISHOPS_AMONG_PAWNS = "e4 d5 Bd3 Be6 b3 g6 Bb2 Bg7"
+BISHOPS_SHAPED_AS_PAWNS = (0, 1, 0, 3, 4, 5)
+# From pawn to king, in blue, green and red.
+TOP_PAINTS = np.array(
+    [[0.1, 0.1, 0.8], [0.1, 0.7, 0.1], [0.8, 0.3, 0.1], [0.1, 0.8, 0.8], [0.7, 0.1, 0.7], [0.8, 0.8, 0.1]]
+)
 GREEN_AND_BLUE = (np.array([0.05, 0.5, 0.1]), np.array([0.55, 0.12, 0.08]))  # blue, green and red
 
 
@@ -62,6 +69,8 @@ class Script:
     sway: float = 0.0  # pixels by which a hand-held camera wanders
     knocks: list[float] = field(default_factory=list)
     colours: tuple[np.ndarray, np.ndarray] | None = None  # of the pieces
+    tips: dict[chess.Piece, np.ndarray] = field(default_factory=dict)  # the paint on their tops
+    shapes: tuple[int, ...] = (0, 1, 2, 3, 4, 5)  # which mesh each kind has, from pawn to king
     control: Control | None = None  # of a clock beside the board
     reaches_for_clock: bool = True
     dawdling: float = 0.0  # see `Table`
@@ -110,6 +119,10 @@ def script_for(kind: str, rng: Generator) -> Script:
         return Script([game_of(SPECIAL_MOVES)], 38, beside, fussiness=1, knocks=[9.0])
     if kind == "painted":
         return Script([game_of(KNIGHTS_TAKEN)], 45, beside, pace=0.8, fussiness=0, colours=GREEN_AND_BLUE)
+    if kind == "painted-tops":
+        tips = {chess.Piece(role, side): TOP_PAINTS[role - 1] for role in chess.PIECE_TYPES for side in chess.COLORS}
+        games = [game_of(BISHOPS_AMONG_PAWNS)]
+        return Script(games, 89, beside, pace=0.8, fussiness=0, tips=tips, shapes=BISHOPS_SHAPED_AS_PAWNS)
     if kind == "chess960":
         return Script([game_of(CHESS960_GAME, CHESS960_START)], 52, 290, pace=0.8, fussiness=0, size=(800, 600))
     if kind == "hand-held":
@@ -168,8 +181,8 @@ def render(kind: str, seed: int, families: list[Path], folder: Path, quality: in
     script = script_for(kind, rng)
     look = random_look(rng, [load_family(family) for family in families])
     exposure = rng.uniform(0.8, 1.05) / (look.ambient + look.lights[:, 2].sum())
-    look = replace(look, lights=look.lights * exposure, ambient=look.ambient * exposure, tips={})
-    look = replace(look, colours=script.colours or look.colours)
+    look = replace(look, lights=look.lights * exposure, ambient=look.ambient * exposure, tips=script.tips)
+    look = replace(look, colours=script.colours or look.colours, meshes=[look.meshes[shape] for shape in script.shapes])
     width, height = script.size
     oversize = 1.5 if kind == "demo" else 1.25
     rasteriser = Rasteriser((int(width * oversize), int(height * oversize)))
