@@ -83,15 +83,15 @@ fn later_looks_remove_a_phantom_and_find_a_hidden_piece() {
 fn one_clear_look_outweighs_several_at_a_hidden_square() {
     let mut table = met_after(&format!("{ITALIAN} {TEN_PLIES}"));
     let start = table.board.clone();
-    let phantom = |lead| Some(Misread { square: Square::H6, as_piece: Some(Color::Black.knight()), lead });
+    let phantom = |lead| Some(Misread { square: Square::H6, as_piece: Some(Color::Black.pawn()), lead });
     table.hidden = Square::H6.into();
-    for (lead, ply) in [(9.0, ""), (3.0, "a3"), (9.0, "O-O"), (3.0, "O-O"), (9.0, "a6")] {
+    for (lead, ply) in [(14.0, ""), (4.0, "a3"), (9.0, "O-O"), (4.0, "O-O"), (9.0, "a6")] {
         table.misread = phantom(lead);
         table.wait(2.0);
         table.play(ply);
     }
     assert_ne!(table.record.games[0].start.board(), &start);
-    (table.misread, table.hidden) = (phantom(-5.0), Bitboard::EMPTY);
+    (table.misread, table.hidden) = (phantom(-9.0), Bitboard::EMPTY);
     table.play("b3");
     assert_eq!(table.record.games[0].start.board(), &start);
     assert_eq!(table.games(), ["a3 O-O O-O a6 b3"]);
