@@ -8,7 +8,7 @@ use crate::games::chess::see::crop::{self, Framing};
 use crate::games::chess::see::grid;
 use crate::games::chess::see::learn::softmax;
 use crate::games::chess::see::nets::{self, Nets};
-use crate::games::chess::see::read::{self, EMPTY, Reading};
+use crate::games::chess::see::read::{self, EMPTY, PIECES, Reading, kind_of};
 use crate::vision::Pyramid;
 use crate::vision::model::Model;
 use crate::vision::pose::Pose;
@@ -44,6 +44,12 @@ impl CellReading {
 
     pub fn is_occupied(&self) -> bool {
         self.scores[EMPTY] < 0.5f32.ln()
+    }
+
+    /// None if it is not occupied.
+    fn likeliest_kind(&self) -> Option<usize> {
+        let likeliest = PIECES.max_by(|&a, &b| self.scores[a].total_cmp(&self.scores[b]));
+        likeliest.filter(|_| self.is_occupied()).map(kind_of)
     }
 
     pub fn is_covered(&self) -> bool {
@@ -125,8 +131,9 @@ impl<'a> Classifier<'a> {
         for (cell, scores) in cells.iter_mut().zip(all_scores) {
             cell.scores = scores;
         }
-        for cell in 0..cells.len() {
-            cells[cell].hidden = hidden::share(cell, &cells, &self.pose);
+        let kinds = Vec::from_iter(cells.iter().map(CellReading::likeliest_kind));
+        for (index, cell) in cells.iter_mut().enumerate() {
+            cell.hidden = hidden::share(index, &kinds, &self.pose);
         }
         Ok(cells)
     }

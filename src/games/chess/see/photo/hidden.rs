@@ -2,9 +2,8 @@
 
 use glam::DVec2;
 
-use super::cells::CellReading;
 use crate::games::chess::see::grid;
-use crate::games::chess::see::read::{KINDS, PIECES, kind_of};
+use crate::games::chess::see::read::KINDS;
 use crate::vision::pose::Pose;
 
 /// In cells, from pawn to king, as in a club set.
@@ -14,23 +13,23 @@ const RADIUS: f64 = 0.33;
 /// In cells: the heights that show whether anything stands on a cell. Most are low, as every piece has a base.
 const TELLING_HEIGHTS: [f64; 4] = [0.0, 0.15, 0.35, 0.65];
 
-/// From 0 to 1.
-pub fn share(cell: usize, cells: &[CellReading], pose: &Pose) -> f32 {
+/// From 0 to 1. `kinds` has the kind of piece on each cell.
+pub fn share(cell: usize, kinds: &[Option<usize>], pose: &Pose) -> f32 {
     let centre = grid::centre(cell);
     let is_nearer =
         |other: usize| (pose.map(grid::centre(other), 0.0) - pose.map(centre, 0.0)).dot(pose.up(centre)) < 0.0;
-    let in_front = Vec::from_iter((0..cells.len()).filter(|&other| cells[other].is_occupied() && is_nearer(other)));
+    let pieces = kinds.iter().enumerate().filter_map(|(other, &kind)| Some((other, kind?)));
+    let in_front = Vec::from_iter(pieces.filter(|&(other, _)| is_nearer(other)));
     let is_hidden =
-        |&&height: &&f64| in_front.iter().any(|&other| covers(other, &cells[other], pose, pose.map(centre, height)));
+        |&&height: &&f64| in_front.iter().any(|&(other, kind)| covers(other, kind, pose, pose.map(centre, height)));
     TELLING_HEIGHTS.iter().filter(is_hidden).count() as f32 / TELLING_HEIGHTS.len() as f32
 }
 
 /// Whether a point of the picture lies within the outline of the piece on a cell.
-fn covers(cell: usize, seen: &CellReading, pose: &Pose, point: DVec2) -> bool {
-    let likeliest = PIECES.max_by(|&a, &b| seen.scores[a].total_cmp(&seen.scores[b])).unwrap_or(PIECES.start);
+fn covers(cell: usize, kind: usize, pose: &Pose, point: DVec2) -> bool {
     let centre = grid::centre(cell);
     let foot = pose.map(centre, 0.0);
-    let axis = pose.map(centre, HEIGHTS[kind_of(likeliest)]) - foot;
+    let axis = pose.map(centre, HEIGHTS[kind]) - foot;
     let along = ((point - foot).dot(axis) / axis.length_squared().max(f64::EPSILON)).clamp(0.0, 1.0);
     point.distance(foot + along * axis) < RADIUS * pose.plane.cell_size(centre).0
 }
@@ -40,7 +39,7 @@ mod tests {
     use shakmaty::{Color, Piece, Square};
 
     use super::*;
-    use crate::games::chess::see::read::{CLASSES, Reading, class_of};
+    use crate::games::chess::see::read::{class_of, kind_of};
     use crate::vision::Homography;
 
     /// From a1 to a8, in a picture of 1280 by 720.
@@ -49,12 +48,8 @@ mod tests {
 
     fn share_beside(piece: Piece, corners: [[f64; 2]; 4], square: Square) -> f32 {
         let plane = Homography::from_corners(corners.map(DVec2::from), 8).unwrap();
-        let seen = |square: Square| {
-            let mut logits = [0.0; CLASSES];
-            logits[class_of((square == Square::E5).then_some(piece))] = 16.0;
-            CellReading::from_quick_net(Reading { logits, embedding: Vec::new(), colour: None })
-        };
-        share(square.into(), &Square::ALL.map(seen), &Pose::new(plane, DVec2::new(1280.0, 720.0)))
+        let kinds = Square::ALL.map(|square| (square == Square::E5).then(|| kind_of(class_of(Some(piece)))));
+        share(square.into(), &kinds, &Pose::new(plane, DVec2::new(1280.0, 720.0)))
     }
 
     #[test]
