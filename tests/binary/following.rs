@@ -15,7 +15,12 @@ fn the_demo_is_recorded_whole_reading_few_squares() {
 
 #[test]
 fn pauses_special_moves_and_a_knocked_camera() {
-    assert_eq!(Folder::new().watch(&clip("fussy"), &[]), [FUSSY]);
+    let folder = Folder::new();
+    assert_eq!(folder.watch(&clip("fussy"), &[]), [FUSSY]);
+    // The promoted knight is named while it stands there, and not only when it is taken.
+    let moves = folder.events("move");
+    let logged_at = |san: &str| moves.iter().find(|played| played["san"] == san).unwrap()["at"].as_f64().unwrap();
+    assert!(logged_at("cxb8=N") < logged_at("Rxb8"));
 }
 
 #[test]

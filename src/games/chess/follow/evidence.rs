@@ -179,6 +179,10 @@ impl Evidence {
         self.cells[cell].seems_empty()
     }
 
+    pub fn read_at(&self, cell: usize) -> f64 {
+        self.cells[cell].read_at
+    }
+
     /// The times between which a cell came to hold what it seems to.
     pub fn arrived_between(&self, cell: usize) -> (f64, f64) {
         (self.cells[cell].arrived_after, self.cells[cell].arrived_by)

@@ -122,20 +122,34 @@ impl FollowedGame {
     }
 
     /// Whether a look may mend the start or name a promoted piece, and no move is under way.
-    pub fn wants_look(&self) -> bool {
+    pub fn wants_look(&self, state: &BoardState) -> bool {
+        !self.over && (self.wants_look_at_start() || self.wants_look_at_promotion(state))
+    }
+
+    fn wants_look_at_start(&self) -> bool {
         let has_moved = |start: &ReadStart| self.announced.plies_beyond(&start.looked_at) > 0;
-        let has_question =
-            self.read_start.as_ref().is_some_and(has_moved) || self.promotion.wants_look(&self.announced);
-        !self.over && self.beam.leader().line == self.announced && has_question
+        self.beam.leader().line == self.announced && self.read_start.as_ref().is_some_and(has_moved)
+    }
+
+    /// The leading line may already have another piece there, with too small a lead to be announced.
+    fn wants_look_at_promotion(&self, state: &BoardState) -> bool {
+        let leader = &self.beam.leader().line;
+        let is_level =
+            leader.plies() == self.announced.plies() && leader.board().occupied() == self.announced.board().occupied();
+        is_level && self.promotion.wants_look(&self.announced, self.orientation, state)
     }
 
     /// Takes the slow net's readings of the board as it stands.
     pub fn look(&mut self, cells: Vec<CellReading>, state: &BoardState, events: &mut Vec<Event>) {
-        if let Some(charge) = self.promotion.look(&self.announced, self.orientation, &cells) {
+        if self.wants_look_at_promotion(state)
+            && let Some(charge) = self.promotion.look(&self.announced, self.orientation, state, &cells)
+        {
             self.beam.charge(&[charge]);
             self.beam.prune();
         }
-        self.mend_start(cells, state, events);
+        if self.wants_look_at_start() {
+            self.mend_start(cells, state, events);
+        }
     }
 
     /// Logs any better reading of the start.

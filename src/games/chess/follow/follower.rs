@@ -259,10 +259,15 @@ impl Follower {
         }
     }
 
+    pub fn may_promote_soon(&self) -> bool {
+        self.game.as_ref().is_some_and(|game| game.promotion_squares().any())
+    }
+
     /// The cells in doubt, if the slow net could say more of the start or of a promotion. Give its readings to `look`.
     pub fn wanted_look(&self) -> Option<Vec<usize>> {
         let game = self.game.as_ref()?;
-        let may_look = game.wants_look() && self.state.is_in_plain_view() && self.state.is_calm_longer_than(0.0);
+        let may_look =
+            game.wants_look(&self.state) && self.state.is_in_plain_view() && self.state.is_calm_longer_than(0.0);
         let doubtful = game.doubtful_start().into_iter().map(|square| game.orientation.cell(square));
         (may_look || self.set_up_check == SetUpCheck::NeedsLook).then(|| doubtful.collect())
     }

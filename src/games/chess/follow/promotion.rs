@@ -2,6 +2,7 @@
 
 use shakmaty::{Piece, Role, Square};
 
+use super::board_state::BoardState;
 use super::evidence::Costs;
 use super::line::Line;
 use crate::games::chess::rules::PROMOTIONS;
@@ -19,24 +20,34 @@ const MOST_FROM_A_LOOK: f32 = 4.0;
 /// How far the slow net has got with the latest promotion.
 #[derive(Default)]
 pub struct PromotionLooks {
-    /// The game's plies at the last look.
-    looked_after: usize,
+    /// The game's plies at the last look, and when the quick net had last read the promoted piece's cell.
+    last_look: Option<(usize, f64)>,
     /// The game just before the last promotion that a look has named.
     named: Option<Line>,
 }
 
 impl PromotionLooks {
-    /// Once after each ply, until the pawn has been swapped.
-    pub fn wants_look(&self, line: &Line) -> bool {
-        self.looked_after != line.plies() && self.unnamed(line).is_some()
+    /// Once after each ply and each change on its square, until the pawn has been swapped. A look holds up a live
+    /// camera, so there is none while the square is empty or covered: the new piece is then about to come.
+    pub fn wants_look(&self, line: &Line, orientation: Orientation, state: &BoardState) -> bool {
+        let Some((_, square)) = self.unnamed(line) else { return false };
+        let cell = orientation.cell(square);
+        let is_in_view = !state.evidence.seems_empty(cell) && !state.is_obscured(orientation, square);
+        is_in_view && self.last_look != Some((line.plies(), state.evidence.read_at(cell)))
     }
 
     /// What these readings add to the cost of each class on the promoted piece's cell.
-    pub fn look(&mut self, line: &Line, orientation: Orientation, cells: &[CellReading]) -> Option<(usize, Costs)> {
-        self.looked_after = line.plies();
+    pub fn look(
+        &mut self,
+        line: &Line,
+        orientation: Orientation,
+        state: &BoardState,
+        cells: &[CellReading],
+    ) -> Option<(usize, Costs)> {
         let (before, square) = self.unnamed(line)?;
-        let logged = line.board().piece_at(square)?;
         let cell = orientation.cell(square);
+        self.last_look = Some((line.plies(), state.evidence.read_at(cell)));
+        let logged = line.board().piece_at(square)?;
         let seen = photo::kinds_beside(line.board(), square, |square| &cells[orientation.cell(square)]);
         let likeliest = Role::ALL.into_iter().max_by(|&a, &b| seen.get(a).total_cmp(seen.get(b)))?;
         if likeliest == Role::Pawn || !cells[cell].is_occupied() {

@@ -322,6 +322,9 @@ impl Watcher {
         events.extend(self.work.stages.time("announce", || self.follower.conclude()));
 
         // Step 4: if the start or a promoted piece may not be as the log has it, look more closely.
+        if self.follower.may_promote_soon() {
+            self.reader.nets.load_ahead();
+        }
         if let Some((doubtful, pose)) = self.follower.wanted_look().zip(self.board().map(|board| board.pose)) {
             let cells = self.read_slowly(&mut pyramid, pose, doubtful)?;
             events.extend(self.follower.look(cells));

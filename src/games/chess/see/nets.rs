@@ -2,7 +2,7 @@
 //! second opinion, one for painted tops, one that judges their readings together, and one for diagrams.
 
 use std::path::PathBuf;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{LazyLock, Once, OnceLock};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -109,6 +109,15 @@ impl Nets {
 
     pub fn diagram(&self) -> &Model {
         self.diagram.get().unwrap_or_else(|| &BUILT_IN_DIAGRAM)
+    }
+
+    /// Has another thread load the large built-in nets, so that a live camera need not wait for them later.
+    pub fn load_ahead(&self) {
+        static STARTED: Once = Once::new();
+        if self.pieces.get().is_none() {
+            let load_both = || [&BUILT_IN_PIECES, &BUILT_IN_TRANSFORMER].map(LazyLock::force);
+            STARTED.call_once(|| drop(std::thread::spawn(load_both)));
+        }
     }
 
     /// Reads cells with the quick net. It uses this thread alone, as a move changes only a few.

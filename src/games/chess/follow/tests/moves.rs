@@ -133,6 +133,20 @@ fn a_closer_look_names_a_promoted_piece_only_if_it_is_clear_and_no_pawn() {
 }
 
 #[test]
+fn a_promoted_piece_is_looked_at_once_it_stands_on_its_square_and_before_any_reply() {
+    // The pawn is taken off and the square is left empty, or the pawn stands there until it is swapped.
+    for (before, looks_before) in [("a7 b8", 0), ("a7b8", 1)] {
+        let mut table = Table::from_fen("1n6/P7/7k/8/8/8/1P6/4K3 w");
+        table.faint_kinds = Square::B8.into();
+        table.handle(before, 0.5);
+        table.wait(2.0);
+        assert_eq!((table.games(), table.looks), (vec!["axb8=Q".into()], looks_before), "{before}");
+        table.handle("Nb8", 3.0);
+        assert_eq!((table.games(), table.looks), (vec!["axb8=N".into()], looks_before + 1), "{before}");
+    }
+}
+
+#[test]
 fn a_promoted_piece_that_was_misnamed_by_its_look_is_renamed_by_its_move() {
     let mut table = promoted_and_seen_as(Role::Knight, 9.0);
     table.misread = None;

@@ -35,6 +35,8 @@ pub struct Table {
     pub hidden: Bitboard,
     /// A bishop is then the quick net's second choice for each, as it is on real boards.
     pub pawns_look_like_bishops: bool,
+    /// How often the slow net has been asked.
+    pub looks: usize,
     pub at: f64,
 }
 
@@ -72,6 +74,7 @@ impl Table {
             misread: None,
             hidden: Bitboard::EMPTY,
             pawns_look_like_bishops: false,
+            looks: 0,
             at: 0.0,
         }
     }
@@ -134,6 +137,7 @@ impl Table {
             let events = self.follower.see(observation).into_iter().chain(self.follower.conclude()).collect();
             self.log(events);
             if self.follower.wanted_look().is_some() {
+                self.looks += 1;
                 let events = self.follower.look(self.cells()).into_iter().chain(self.follower.conclude()).collect();
                 self.log(events);
             }
