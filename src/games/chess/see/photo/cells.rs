@@ -46,10 +46,10 @@ impl CellReading {
         self.scores[EMPTY] < 0.5f32.ln()
     }
 
-    /// None if it is not occupied.
-    fn likeliest_kind(&self) -> Option<usize> {
+    /// The class of the piece on it, if it is occupied.
+    pub fn likeliest_piece(&self) -> Option<usize> {
         let likeliest = PIECES.max_by(|&a, &b| self.scores[a].total_cmp(&self.scores[b]));
-        likeliest.filter(|_| self.is_occupied()).map(kind_of)
+        likeliest.filter(|_| self.is_occupied())
     }
 
     pub fn is_covered(&self) -> bool {
@@ -131,7 +131,7 @@ impl<'a> Classifier<'a> {
         for (cell, scores) in cells.iter_mut().zip(all_scores) {
             cell.scores = scores;
         }
-        let kinds = Vec::from_iter(cells.iter().map(CellReading::likeliest_kind));
+        let kinds = Vec::from_iter(cells.iter().map(|cell| cell.likeliest_piece().map(kind_of)));
         for (index, cell) in cells.iter_mut().enumerate() {
             cell.hidden = hidden::share(index, &kinds, &self.pose);
         }

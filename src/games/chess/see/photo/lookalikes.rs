@@ -29,9 +29,7 @@ impl<'a> Lookalikes<'a> {
     pub fn new(seen: impl Fn(Square) -> &'a CellReading) -> Self {
         let mut as_seen = Board::empty();
         for square in Square::ALL {
-            let scores = &seen(square).scores;
-            let likeliest = PIECES.max_by(|&a, &b| scores[a].total_cmp(&scores[b])).and_then(piece_of);
-            if let Some(piece) = likeliest.filter(|_| seen(square).is_occupied()) {
+            if let Some(piece) = seen(square).likeliest_piece().and_then(piece_of) {
                 as_seen.set_piece_at(square, piece);
             }
         }
