@@ -13,6 +13,8 @@ STEP_SIZE = 0.2
 WEAKEST_DIRECTION = 0.003
 # A smaller layer has too few directions to gain, and is left to AdamW.
 FEWEST_OUTPUTS = 16
+# Jordan's polynomial, and how often it is applied. It brings singular values near to one by products alone.
+POLYNOMIAL, ROUNDS = (3.4445, -4.775, 2.0315), 5
 
 
 def evened(step: Tensor) -> Tensor:
@@ -20,6 +22,16 @@ def evened(step: Tensor) -> Tensor:
     squares, directions = torch.linalg.eigh(step @ step.T)
     lengths = (squares.clamp(0) + WEAKEST_DIRECTION**2 * squares[-1] + 1e-30).sqrt()
     return (directions / lengths) @ directions.T @ step
+
+
+def roughly_evened(step: Tensor) -> Tensor:
+    """For a GPU, which is quick at 16-bit products and slow to find eigenvectors."""
+    first, third, fifth = POLYNOMIAL
+    step = (step / (step.norm() + 1e-12)).bfloat16()
+    for _ in range(ROUNDS):
+        square = step @ step.T
+        step = step.addmm(square.addmm(square, square, beta=third, alpha=fifth), step, beta=first)
+    return step.float()
 
 
 class Muon(torch.optim.Optimizer):
@@ -32,9 +44,10 @@ class Muon(torch.optim.Optimizer):
         for weights in self.param_groups[0]["params"]:
             gradient = weights.grad.flatten(1)
             momentum = self.state[weights].setdefault("momentum", torch.zeros_like(gradient))
-            step = evened(gradient.lerp(momentum.lerp_(gradient, 1 - MOMENTUM), MOMENTUM))
+            step = gradient.lerp(momentum.lerp_(gradient, 1 - MOMENTUM), MOMENTUM)
+            step = roughly_evened(step) if step.is_cuda else evened(step)
             weights.mul_(1 - rate * WEIGHT_DECAY)
-            weights.sub_(step.view(weights.shape), alpha=rate * STEP_SIZE * max(step.shape) ** 0.5)
+            weights.sub_(step.reshape(weights.shape), alpha=rate * STEP_SIZE * max(step.shape) ** 0.5)
 
 
 def optimisers(net: nn.Module, with_muon: bool) -> list[torch.optim.Optimizer]:

@@ -7,11 +7,10 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from .examples import Pool, as_input
+from .examples import DEVICE, Pool, as_input
 from .optimiser import optimisers
 from .resume import resumed
 
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 HAS_BFLOAT16 = torch.cuda.is_available() or torch.cpu._is_avx512_bf16_supported()
 
 
@@ -23,6 +22,7 @@ class Recipe(ABC):
     photo_share = 0.25  # of the examples drawn, where there are any photos
     held_aside: tuple[str, ...] = ("render-000",)  # shards that are not trained on, and choose the checkpoint
     input_size: tuple[int, int] | None = None  # width and height, where they differ from those of the examples
+    rows = slice(None)  # of an example, that the net reads
 
     @abstractmethod
     def begin(self, pictures: Tensor) -> nn.Module:
@@ -49,7 +49,7 @@ class Recipe(ABC):
 
     def draw(self, pool: Pool) -> tuple[Tensor, Tensor]:
         pictures, labels = pool.draw(self.batch)
-        return self.augmented(as_input(pictures.to(DEVICE)), labels.to(DEVICE))
+        return self.augmented(as_input(pictures), labels)
 
     def loss_of_a_batch(self, net: nn.Module, pool: Pool) -> Tensor:
         pictures, labels = self.draw(pool)
@@ -71,6 +71,31 @@ def relit(pictures: Tensor, cast: float = 0.04) -> Tensor:
     saturated = (grey + (pictures - grey) * normal(pictures, 0.3).exp()) / 200
     toned = saturated.clamp(1e-4) ** normal(pictures, 0.18).exp() * 200
     return (toned * (normal(pictures, 0.13) + normal(pictures, cast, 3)).exp()).clamp(0, 255)
+
+
+def unevenly_lit(pictures: Tensor) -> Tensor:
+    """As by the shadows of things that the renderer does not draw."""
+    patches = normal(pictures, 0.08) * torch.randn(len(pictures), 1, 5, 3, device=pictures.device)
+    return pictures * nn.functional.interpolate(patches.exp(), pictures.shape[2:], mode="bilinear")
+
+
+def refocused(pictures: Tensor) -> Tensor:
+    """Softer, or sharpened as phones do, and with grain. It hides the fine marks by which a render could be known."""
+    soft = nn.functional.avg_pool2d(pictures, 3, 1, 1, count_include_pad=False)
+    grain = normal(pictures, 2.5) * torch.randn_like(pictures[:, :1])
+    return pictures.lerp(soft, normal(pictures, 0.6).clamp(max=1)) + grain
+
+
+def recoloured(pictures: Tensor, share: float) -> Tensor:
+    """Gives that share of the pictures other hues, at the same lightness."""
+
+    def lightness(colours: Tensor) -> Tensor:
+        red, green, blue = colours.split(1, 1)
+        return 0.299 * red + 0.587 * green + 0.114 * blue
+
+    is_chosen, is_forward, how_far = torch.rand(3, len(pictures), 1, 1, 1, device=pictures.device)
+    turned = torch.where(is_forward < 0.5, pictures.roll(1, 1), pictures.roll(-1, 1))
+    return pictures.lerp(turned + lightness(pictures - turned), how_far * (is_chosen < share))
 
 
 def jostled(pictures: Tensor, mirror: bool, swelling: float = 0) -> Tensor:

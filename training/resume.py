@@ -15,9 +15,9 @@ SETTLING_CROPS = 32
 Layer = TypeVar("Layer", bound=nn.Module)
 
 
-def stored_weights(path: Path) -> dict[str, Tensor]:
+def stored_weights(graph: onnx.GraphProto) -> dict[str, Tensor]:
     """By name, and widened again from the 16 or 8 bits that export left them in."""
-    tensors = onnx.load(path).graph.initializer
+    tensors = graph.initializer
     stored = {t.name.removesuffix(".half"): torch.tensor(numpy_helper.to_array(t)).float() for t in tensors}
     for name in [name.removesuffix(".bytes") for name in stored if name.endswith(".bytes")]:
         stored[name] = stored.pop(f"{name}.bytes") * stored.pop(f"{name}.step")
@@ -26,7 +26,7 @@ def stored_weights(path: Path) -> dict[str, Tensor]:
 
 def read_layers(path: Path, *operations: str) -> list[list[Tensor]]:
     """What is stored for each of these operations, in the order that they run."""
-    graph, stored = onnx.load(path).graph, stored_weights(path)
+    stored = stored_weights(graph := onnx.load(path).graph)
     return [[stored[name] for name in node.input[1:]] for node in graph.node if node.op_type in operations]
 
 

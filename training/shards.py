@@ -19,12 +19,19 @@ def save(path: Path, examples: list[Examples]) -> None:
         print(path, len(labels), flush=True)
 
 
-def fill(
-    folder: Path, scenes: int, render: Callable[[Generator], Examples], name: str = "render", seed: int = 1
-) -> None:
-    """Shards already there are kept, so an interrupted run resumes."""
+def shard_numbers(scenes: int) -> range:
+    """At least two, as the first is held aside."""
+    return range(max(2, scenes // SCENES_PER_SHARD))
+
+
+def make_shard(folder: Path, name: str, number: int, render: Callable[[Generator], Examples], seed: int) -> None:
+    """A shard that is already there is kept, so an interrupted run resumes."""
+    if not (path := folder / f"{name}-{number:03}.npz").exists():
+        rng = np.random.default_rng([seed, number, *name.encode()])
+        save(path, [render(rng) for _ in range(SCENES_PER_SHARD)])
+
+
+def fill(folder: Path, scenes: int, render: Callable[[Generator], Examples], name: str = "render") -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for shard in range(max(2, scenes // SCENES_PER_SHARD)):
-        if not (path := folder / f"{name}-{shard:03}.npz").exists():
-            rng = np.random.default_rng([seed, shard, *name.encode()])
-            save(path, [render(rng) for _ in range(SCENES_PER_SHARD)])
+    for number in shard_numbers(scenes):
+        make_shard(folder, name, number, render, seed=1)

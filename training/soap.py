@@ -6,7 +6,8 @@ Only the shorter side is turned, which adds a fifth to the time of a transformer
 import torch
 from torch import Tensor
 
-from .recipe import DEVICE, HAS_BFLOAT16
+from .examples import DEVICE
+from .recipe import HAS_BFLOAT16
 
 # The share of each running mean that a step replaces: of the gradient, of its square, and of its covariance.
 NEW_MEAN, NEW_SQUARE, NEW_COVARIANCE = 0.1, 0.01, 0.03

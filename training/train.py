@@ -1,6 +1,7 @@
 """Trains a net on shards of examples for a given time. An interrupted run resumes from its checkpoint."""
 
 import argparse
+import copy
 import math
 from datetime import datetime
 from pathlib import Path
@@ -14,17 +15,20 @@ from .chess.recipes import RECIPES as CHESS_RECIPES
 from .chess.tops import RECIPES as TOP_RECIPES
 from .clock.nets import RECIPES as CLOCK_RECIPES
 from .diagram.nets import RECIPES as DIAGRAM_RECIPES
-from .examples import Pool, as_input, load
+from .examples import DEVICE, Pool, as_input, load
 from .export import export
 from .plot import Point, plot
-from .recipe import DEVICE, Recipe
+from .recipe import Recipe
 from .schedule import Schedule
 from .scrabble.nets import RECIPES as SCRABBLE_RECIPES
 from .set.nets import RECIPES as SET_RECIPES
 from .whole.recipes import RECIPES as WHOLE_PICTURE_RECIPES
 
 CHECKS = 16
-MOST_CHECKED = 1000
+# A GPU would otherwise learn the first few shards by heart while more are rendered.
+STEPS_BETWEEN_SCANS = 200
+# Of each shard that is held aside. More would take a processor too long.
+MOST_CHECKED = 8000 if DEVICE == "cuda" else 1000
 RECIPES: dict[str, Recipe] = (
     BLACKJACK_RECIPES
     | CHESS_RECIPES
@@ -41,7 +45,8 @@ RECIPES: dict[str, Recipe] = (
 def check(recipe: Recipe, net: nn.Module, pictures: Tensor, labels: Tensor) -> tuple[float, float]:
     """The loss, and the share of answers that are wrong."""
     device, some = next(net.parameters()).device, slice(None, None, len(labels) // MOST_CHECKED + 1)
-    outputs = torch.cat([net.eval()(as_input(part.to(device)))[0].cpu() for part in pictures[some].split(32)])
+    parts = pictures[some, recipe.rows].split(recipe.batch)
+    outputs = torch.cat([net.eval()(as_input(part.to(device)))[0].cpu() for part in parts])
     return recipe.losses(outputs, labels[some]).mean().item(), recipe.wrong(outputs, labels[some])
 
 
@@ -69,7 +74,7 @@ class Run:
     def train(self, examples: Pool, schedule: Schedule, rate: float) -> float:
         """Trains until the next check is due, and gives the mean loss."""
         until = (math.floor(schedule.progress * CHECKS) + 1) / CHECKS
-        losses: list[float] = []
+        losses: list[Tensor] = []
         while not losses or schedule.progress < until:
             self.net.zero_grad()
             (loss := self.recipe.loss_of_a_batch(self.net.train(), examples)).backward()
@@ -78,13 +83,15 @@ class Run:
                 for group in optimiser.param_groups:
                     group["lr"] = rate * schedule.pace() * group.get("share", 1)
                 optimiser.step()
-            losses.append(loss.item())
+            losses.append(loss.detach())
             if len(losses) % 8 == 1:
                 self.average.update_parameters(self.net)
+            if len(losses) % STEPS_BETWEEN_SCANS == 1:
+                examples.rescan()
             schedule.advance()
         self.progress = schedule.progress
         print(f"{len(losses)} steps", end=", ")
-        return sum(losses) / len(losses)
+        return torch.stack(losses).mean().item()
 
 
 def main() -> None:
@@ -97,21 +104,22 @@ def main() -> None:
         "--deadline", type=datetime.fromisoformat, help="a date and time to finish by, with fewer minutes"
     )
     parser.add_argument("--rate", type=float, help="the highest learning rate, in place of the net's usual one")
+    parser.add_argument("--batch", type=int, help="examples in a step, in place of the usual number; a GPU needs more")
     parser.add_argument("--hold-aside", nargs="*", default=[], help="names of photo folders that choose the checkpoint")
     parser.add_argument("--begin", type=Path, help="a model to go on from; `pieces` has the built-in one by default")
     arguments = parser.parse_args()
     recipe = RECIPES[arguments.net]
+    recipe.batch = arguments.batch or recipe.batch
     names = [*recipe.held_aside, *(f"photos-{Path(name).name}" for name in arguments.hold_aside)]
     held_aside = [arguments.shards / f"{name}.npz" for name in names]
     checks, examples = [load(path) for path in held_aside], Pool(arguments.shards, held_aside, recipe.photo_share)
-    pictures = as_input(examples.draw(256)[0])
+    pictures = as_input(examples.draw(256)[0][:, recipe.rows]).cpu()
     net = recipe.resume(arguments.begin, pictures) if arguments.begin else recipe.begin(pictures)
     run = Run(recipe, net, arguments.shards / f"{arguments.net}.pt")
     deadline = arguments.deadline.timestamp() if arguments.deadline else math.inf
     schedule = Schedule(arguments.minutes, deadline, run.points[-1].minutes if run.points else 0, run.progress)
     width, height = recipe.input_size or (checks[0][0].shape[2], checks[0][0].shape[1])
     while schedule.progress < 1:
-        examples.rescan()
         loss = run.train(examples, schedule, arguments.rate or recipe.rate)
         losses, errors = zip(*(check(recipe, run.average.module, *shard) for shard in checks), strict=True)
         run.points.append(point := Point(schedule.minutes, loss, sum(losses) / len(losses), sum(errors) / len(errors)))
@@ -120,8 +128,8 @@ def main() -> None:
             f"{point.minutes:.0f} min: loss {loss:.3f}, held aside {point.held_aside:.3f}; wrong: {wrong}", flush=True
         )
         if point.wrong <= min(other.wrong for other in run.points):
-            example = torch.zeros(1, 3, height, width, device=DEVICE)
-            export(run.average.module, example, arguments.model, recipe.in_bytes)
+            best = copy.deepcopy(run.average.module).cpu()
+            export(best, torch.zeros(1, 3, height, width), arguments.model, recipe.in_bytes)
         plot(run.points, arguments.model.with_suffix(".png"))
         run.save()
 

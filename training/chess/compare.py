@@ -8,7 +8,7 @@ from torch import Tensor
 
 from ..examples import as_input, load
 from ..resume import SETTLING_CROPS, read_layers, resumed
-from .geometry import OF_A_KIND
+from .geometry import OF_A_KIND, PIECE_ROWS
 from .nets import PieceNet
 from .recipes import nearness_to_kin
 from .transformer import Transformer
@@ -16,14 +16,15 @@ from .transformer import Transformer
 
 def wrong_by_signature(signatures: Tensor) -> Tensor:
     """For three pieces of each kind on each kin board, whether the signature alone names another kind."""
-    boards = signatures.unflatten(0, (-1, 6, OF_A_KIND))[:, :, :3].flatten(1, 2)
-    return torch.cat([nearness_to_kin(board).argmax(1) != torch.arange(6).repeat_interleave(3) for board in boards])
+    named = nearness_to_kin(signatures.unflatten(0, (-1, OF_A_KIND))[:, :3].flatten(0, 1)).argmax(1)
+    return (named.view(-1, 6, 3) != torch.arange(6)[:, None]).flatten()
 
 
 @torch.no_grad()
 def mistakes(model: Path, shard: Path) -> dict[str, Tensor]:
     pictures, labels = load(shard)
     is_transformer = bool(read_layers(model, "LayerNormalization"))
+    pictures = pictures if is_transformer else pictures[:, PIECE_ROWS]
     settling = as_input(pictures[:SETTLING_CROPS])
     net = Transformer().resumed(model) if is_transformer else resumed(PieceNet(), model, settling)
     outputs = [net(as_input(part)) for part in pictures.split(32)]

@@ -14,7 +14,11 @@ class Framing(NamedTuple):
 
 SQUARE = Framing((48, 80), 32, (24, 58))
 PIECE = Framing((64, 112), 46, (32, 86))
-NARROW_PIECE = Framing((56, 112), 46, (28, 86))  # the middle of that, in whole patches of the transformer
+# For the transformer, in whole patches. It takes in the head of a king that is tall for its board.
+TALL_PIECE = Framing((56, 140), 46, (28, 108))
+# What is stored for both those nets, and the rows of it that the slow net reads.
+EXAMPLE = Framing((64, 140), 46, (32, 108))
+PIECE_ROWS = slice(22, 134)
 OF_A_KIND = 4  # pieces on each board of a kin shard, which lists them from pawns to kings
 BOARD_CORNERS = np.array([[0, 0], [8, 0], [8, 8], [0, 8]], np.float32)
 CLASSES = ".PNBRQKpnbrqk#"
@@ -90,4 +94,5 @@ def square_crops(framing: Framing, picture: np.ndarray, corners: np.ndarray) -> 
     """The classifier's 64 inputs, as BGR bytes, from a1 to h8."""
     crops = cut(framing, picture, crop_transforms(framing, corners, picture.shape[1], picture.shape[0]))
     gains = white_balance(picture, corners).astype(np.float32)
-    return np.minimum(crops * gains + 0.5, 255).astype(np.uint8)
+    balanced = np.minimum(np.arange(256, dtype=np.float32)[:, None, None] * gains + 0.5, 255).astype(np.uint8)
+    return cv2.LUT(np.concatenate(crops), balanced).reshape(crops.shape)

@@ -122,7 +122,7 @@ class PieceNet(Trunk):
         if len(read_layers(model, "Gemm")) == len(layers_of(self, nn.Linear)):
             resumed(self, model, crops)
             return
-        take_convolutions(self, read_layers(model, "Conv")[:-1], crops)
+        take_convolutions(self.pretrained(), read_layers(model, "Conv")[:-1], crops)
         for added in layers_of(self.layer3, Block)[1:]:
             added.bn2.weight.fill_(0.05)
             added.bn2.bias.zero_()

@@ -12,10 +12,21 @@ from ..examples import as_input
 from ..recipe import in_low_precision
 from ..resume import SETTLING_CROPS, resumed
 from ..shards import Examples, fill
-from .crops import Studio, Views, any_elevation, shaken
-from .geometry import COVERED, PIECE, SQUARE, camera_matrix, crop_transforms, homography, project, square_crops
+from .geometry import (
+    COVERED,
+    EXAMPLE,
+    PIECE,
+    PIECE_ROWS,
+    SQUARE,
+    camera_matrix,
+    crop_transforms,
+    homography,
+    project,
+    square_crops,
+)
 from .meshes import load_family
 from .nets import PieceNet, SquareNet
+from .studio import Studio, Views, any_elevation, shaken
 from .transformer import Transformer
 
 # From higher up little is hidden, and the net need only learn to leave the scores alone.
@@ -55,11 +66,11 @@ class Reader:
         studio, size = self.studio, (800, 600)
         labels = studio.set_up(rng, size, any_elevation(rng, VIEWS), studio.position(rng, 1), varied=True)
         picture, corners = studio.photograph(rng), shaken(rng, studio.rasteriser.camera.corners())
-        small, large = (as_input(torch.from_numpy(square_crops(cut, picture, corners))) for cut in (SQUARE, PIECE))
+        small, large = (as_input(torch.from_numpy(square_crops(cut, picture, corners))) for cut in (SQUARE, EXAMPLE))
         quick = in_low_precision(self.quick, small)[0][:, :COVERED].log_softmax(1)
         asked = quick[:, 0].exp() < SURELY_EMPTY
         slow = quick.clone()
-        slow[asked] = in_low_precision(self.slow, large[asked])[0][:, :COVERED].log_softmax(1)
+        slow[asked] = in_low_precision(self.slow, large[asked, :, PIECE_ROWS])[0][:, :COVERED].log_softmax(1)
         if (unsure := asked & (slow.exp().amax(1) < NEEDS_NO_SECOND_LOOK)).any():
             second = in_low_precision(self.transformer, large[unsure])[0][:, :COVERED]
             slow[unsure] = ((slow[unsure] + second) / 2).log_softmax(1)

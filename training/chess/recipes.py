@@ -5,18 +5,20 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from ..examples import Pool, as_input
+from ..examples import DEVICE, Pool, as_input
 from ..optimiser import WEIGHT_DECAY
-from ..recipe import DEVICE, Recipe, in_low_precision, jostled, relit
+from ..recipe import Recipe, in_low_precision, jostled, recoloured, refocused, relit, unevenly_lit
 from ..soap import Soap
-from .geometry import NARROW_PIECE, OF_A_KIND
-from .nets import MARKS, PieceNet, SquareNet
+from .geometry import OF_A_KIND, PIECE, PIECE_ROWS, TALL_PIECE
+from .nets import SIGNATURE, PieceNet, SquareNet
 from .transformer import FROZEN_BLOCKS, Transformer
 
 SIDES = torch.tensor([0] + [1] * 6 + [2] * 6 + [3])  # empty, white, black, covered
 SIDE_WEIGHT = 1.7
 # Of a piece's width. With more, one kind's shape would pass for another's.
 SWELLING = 0.07
+# Usual hues do help to tell a piece from the board, so most crops keep theirs.
+RECOLOURED_SHARE = 0.25
 # Of a kin board's losses: by the net's own answer, by signatures, and by marks alone. Shape names most pieces, so
 # without the last the marks would have too few mistakes to learn from.
 KIN_WEIGHT, SIGNATURE_WEIGHT, MARKS_WEIGHT = 0.4, 0.7, 0.2
@@ -51,48 +53,53 @@ class Squares(Classifier):
 
 
 class Pieces(Classifier):
-    batch, rate, photo_share = 120, 1e-3, 0.3
+    batch, rate, photo_share = 120, 1e-3, 0.25
     with_muon = True
     held_aside = ("render-000", "kin-000")
-    kin_boards, marks_weight = 4, MARKS_WEIGHT
+    crops_to_a_kin_board = 30
+    input_size, rows = PIECE.size, PIECE_ROWS
 
     def begin(self, pictures: Tensor) -> nn.Module:
         return self.resume(Path("models/pieces.onnx"), pictures)
 
     def resume(self, earlier: Path, pictures: Tensor) -> nn.Module:
-        net = PieceNet().pretrained()
+        net = PieceNet()
         net.begin_from(earlier, pictures)
         return net
 
     def augmented(self, pictures: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
         """There are few real sets, so their shapes and colours are varied, or the net would learn them by heart."""
-        return relit(jostled(pictures, mirror=True, swelling=SWELLING), cast=0.06), labels
+        reshaped = jostled(pictures, mirror=True, swelling=SWELLING)
+        return relit(refocused(unevenly_lit(recoloured(reshaped, RECOLOURED_SHARE))), cast=0.06), labels
 
     def loss_of_a_batch(self, net: nn.Module, pool: Pool) -> Tensor:
         """Adds kin boards, on which each piece must be named by comparing it with the others."""
-        (pictures, labels), boards = self.draw(pool), [kin_board(pool) for _ in range(self.kin_boards)]
-        kin_pictures, kin_labels = (torch.cat(part).to(DEVICE) for part in zip(*boards, strict=True))
-        logits, _, signatures = in_low_precision(net, torch.cat([pictures, relit(kin_pictures)]))
+        pictures, labels = self.draw(pool)
+        kin_pictures, kin_labels = kin_boards(pool, max(1, self.batch // self.crops_to_a_kin_board))
+        both = torch.cat([pictures, relit(refocused(kin_pictures))])
+        logits, _, signatures = in_low_precision(net, both[:, :, self.rows])
         losses = self.losses(logits, torch.cat([labels, kin_labels]))
         pool.note(losses[: self.batch])
         kinds = logits[self.batch :, 1:13].detach().unflatten(1, (2, 6)).logsumexp(1)
-        by_board, true_kinds = signatures[self.batch :].chunk(self.kin_boards), (kin_labels - 1) % 6
-        nearness = torch.cat([nearness_to_kin(board) for board in by_board])
-        nearness_of_marks = torch.cat([nearness_to_kin(board[:, -MARKS:]) for board in by_board])
         return (
             losses[: self.batch].mean()
             + KIN_WEIGHT * losses[self.batch :].mean()
-            + SIGNATURE_WEIGHT * self.losses(nearness + TRUST_IN_NET * kinds, true_kinds).mean()
-            + self.marks_weight * self.losses(nearness_of_marks, true_kinds).mean()
+            + self.signature_loss(signatures[self.batch :], kinds, (kin_labels - 1) % 6)
         )
+
+    def signature_loss(self, signatures: Tensor, kinds: Tensor, true_kinds: Tensor) -> Tensor:
+        loss = SIGNATURE_WEIGHT * self.losses(nearness_to_kin(signatures) + TRUST_IN_NET * kinds, true_kinds).mean()
+        if (marks := signatures[:, SIGNATURE:]).numel():
+            loss = loss + MARKS_WEIGHT * self.losses(nearness_to_kin(marks), true_kinds).mean()
+        return loss
 
 
 class SecondOpinion(Pieces):
     """The transformer learns from the slow net's examples. Its signature has no marks, and serves only to teach it."""
 
     batch, rate = 46, 1.6e-4
-    kin_boards, marks_weight = 1, 0
-    in_bytes, input_size = True, NARROW_PIECE.size
+    crops_to_a_kin_board = 46
+    in_bytes, input_size, rows = True, TALL_PIECE.size, slice(None)
 
     def begin(self, pictures: Tensor) -> nn.Module:
         return Transformer().pretrained()
@@ -108,24 +115,27 @@ class SecondOpinion(Pieces):
             share = EARLIER_BLOCK_SHARE**depth
             by_adam.append({"params": [part for part in block.parameters() if part.dim() == 1], "share": share})
             by_soap.append({"params": [part for part in block.parameters() if part.dim() == 2], "share": share})
+        if DEVICE == "cuda":
+            # There, many quick steps beat SOAP's better ones, as eigenvectors are slow to find.
+            return [torch.optim.AdamW(by_adam + by_soap, weight_decay=WEIGHT_DECAY, fused=True)]
         return [torch.optim.AdamW(by_adam, weight_decay=WEIGHT_DECAY, fused=True), Soap(by_soap)]
 
 
-def kin_board(pool: Pool) -> tuple[Tensor, Tensor]:
-    """Three pieces of each kind. All are jostled alike, as their sizes are evidence."""
-    pictures, labels = pool.draw_run("kin", 6 * OF_A_KIND)
-    chosen = (torch.rand(6, OF_A_KIND).argsort()[:, :3] + OF_A_KIND * torch.arange(6)[:, None]).flatten()
-    mirrored = torch.rand(len(chosen), 1, 1, 1) < 0.5
-    pieces = as_input(torch.where(mirrored, pictures[chosen].flip(2), pictures[chosen]))
-    as_one = jostled(pieces.flatten(0, 1)[None], mirror=False, swelling=SWELLING)
-    return as_one.view(pieces.shape), labels[chosen]
+def kin_boards(pool: Pool, count: int) -> tuple[Tensor, Tensor]:
+    """Three pieces of each kind, board after board. A board's are all jostled alike, as their sizes are evidence."""
+    by_kind = pool.draw_scenes("kin", count, 6 * OF_A_KIND).view(count, 6, OF_A_KIND)
+    rows = by_kind.gather(2, torch.rand(by_kind.shape, device=DEVICE).argsort()[..., :3]).flatten()
+    pictures, mirrored = pool.pictures[rows], torch.rand(len(rows), 1, 1, 1, device=DEVICE) < 0.5
+    pieces = as_input(torch.where(mirrored, pictures.flip(2), pictures))
+    as_one = jostled(pieces.reshape(count, -1, *pieces.shape[2:]), mirror=False, swelling=SWELLING)
+    return as_one.reshape(pieces.shape), pool.labels[rows]
 
 
 def nearness_to_kin(signatures: Tensor) -> Tensor:
-    """Minus the squared distance from each piece to the mean of two others of each kind."""
-    by_kind = signatures.unflatten(0, (6, 3))
-    others = (by_kind.sum(1, keepdim=True) - by_kind).transpose(0, 1) / 2
-    return -(by_kind[:, :, None] - others).square().sum(-1).flatten(0, 1)
+    """Minus the squared distance from each piece to the mean of two others of each kind on its board."""
+    by_kind = signatures.unflatten(0, (-1, 6, 3))
+    others = (by_kind.sum(2, keepdim=True) - by_kind).transpose(1, 2) / 2
+    return -(by_kind[:, :, :, None] - others[:, None]).square().sum(-1).flatten(0, 2)
 
 
 RECIPES: dict[str, Recipe] = {"squares": Squares(), "pieces": Pieces(), "transformer": SecondOpinion()}

@@ -18,11 +18,12 @@ from ..examples import Pool
 from ..layers import convolution
 from ..recipe import Recipe, in_low_precision, jostled, relit
 from ..shards import Examples, fill, save
-from .crops import Studio, photo_examples
-from .geometry import OF_A_KIND
+from .geometry import OF_A_KIND, PIECE_ROWS
 from .meshes import load_family
 from .nets import centred
+from .photo_crops import photo_examples
 from .photos import read_folder
+from .studio import Studio
 
 # Of the rendered boards. The rest, and all photos, teach that a plain top has no hue, whatever the piece's own colour.
 PAINTED_SHARE = 0.6
@@ -96,14 +97,14 @@ def render(studio: Studio, rng: Generator) -> Examples:
     # Pawns have tips only where each kind has a paint. Other tips are in the other side's colour.
     is_painted = chess.Piece(chess.PAWN, chess.WHITE) in tips
     paints = [tips[chess.Piece(kind, chess.WHITE)][::-1] if is_painted else np.zeros(3) for kind in chess.PIECE_TYPES]
-    return crops, 255 * np.repeat(np.array(paints, np.float32), OF_A_KIND, axis=0)
+    return crops[:, PIECE_ROWS], 255 * np.repeat(np.array(paints, np.float32), OF_A_KIND, axis=0)
 
 
 def plain_tops(folder: Path) -> list[Examples]:
     rng, photos = np.random.default_rng(0), read_folder(folder)
     some = photos[:: len(photos) // MOST_PHOTOS_OF_A_SET + 1]
     examples = [example for photo in some for example in photo_examples(rng, "pieces", photo, 1)]
-    return [(crops, np.zeros((len(crops), 3), np.float32)) for crops, _ in examples]
+    return [(crops[:, PIECE_ROWS], np.zeros((len(crops), 3), np.float32)) for crops, _ in examples]
 
 
 def main() -> None:

@@ -6,13 +6,14 @@ It begins from DINOv2, which has seen far more real things than the slow net has
 from pathlib import Path
 from typing import Self
 
+import onnx
 import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from ..resume import stored_weights
-from .geometry import NARROW_PIECE
+from .geometry import TALL_PIECE
 from .nets import SIGNATURE, centred, class_parts
 
 PRETRAINED = "facebook/dinov2-small"
@@ -21,7 +22,7 @@ WIDTH, HEADS, PATCH = 384, 6, 14
 BLOCKS = 9
 # The first blocks have little to learn, and training is quicker without them.
 FROZEN_BLOCKS = 2
-COLUMNS, ROWS = (length // PATCH for length in NARROW_PIECE.size)
+COLUMNS, ROWS = (length // PATCH for length in TALL_PIECE.size)
 # One for each patch, and one for the whole crop.
 TOKENS = COLUMNS * ROWS + 1
 KEPT_OF_A_TOKEN = 24
@@ -66,7 +67,7 @@ class Block(nn.Module):
 
 
 class Transformer(nn.Module):
-    """Its outputs are as the slow net's. It reads the middle of a crop that is cut for that net."""
+    """Its outputs are as the slow net's. Of a wider crop, it reads the middle."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -95,7 +96,7 @@ class Transformer(nn.Module):
         return self
 
     def resumed(self, model: Path) -> Self:
-        self.load_state_dict(stored_weights(model))
+        self.load_state_dict(stored_weights(onnx.load(model).graph))
         return self
 
     def forward(self, crops: Tensor) -> tuple[Tensor, Tensor, Tensor]:

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
-from ..chess.crops import Studio, shaken
 from ..chess.geometry import BOARD_CORNERS, homography, white_balance
 from ..chess.meshes import load_family
 from ..chess.photos import read_folder
+from ..chess.studio import Studio, shaken
 from ..colours import LUMA, WOOD_HUE, colour, noise
 from ..sensor import degrade, photographed_well
 from ..shards import Examples, fill, save
