@@ -134,5 +134,6 @@ def blemished(rng: Generator, ground: np.ndarray) -> np.ndarray:
             ink[y : y + TEXELS, x : x + TEXELS] = emblem(rng)
     else:
         ink = rng.uniform(0.2, 0.7) * np.clip(noise(rng, size, 30, 30) + noise(rng, size, 250, 150) - 1.3, 0, 1)
-    contrasting = np.where((ground @ LUMA > (dark + light) @ LUMA / 2)[..., None], dark * rng.random(), light)
-    return (ground + ink[..., None] * (contrasting - ground)).astype(np.uint8)
+    is_light = cv2.cvtColor(ground, cv2.COLOR_BGR2GRAY) > (dark + light) @ LUMA / 2
+    contrasting = np.array([light, dark * rng.random()], np.uint8).take(is_light.astype(np.uint8), axis=0)
+    return cv2.blendLinear(contrasting, ground, share := ink.astype(np.float32), 1 - share)

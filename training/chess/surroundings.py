@@ -8,6 +8,7 @@ from numpy.random import Generator
 from ..colours import ANY, colour, noise
 from .arms import Arm, Limb
 from .scene import Camera, Standing, direction
+from .surfaces import MARGIN, TEXELS
 
 CENTRE = np.array([4.0, 4.0, 0.0])
 # From the centre, in squares. Nothing nearer than this stands clear of the board's corners.
@@ -45,6 +46,20 @@ def lined_up(rng: Generator) -> list[Standing]:
         )
         for place in places
     ]
+
+
+def patterned(rng: Generator, ground: np.ndarray) -> np.ndarray:
+    """Blots and stripes of many sizes on the table, beyond the widest rim that a board has."""
+    size, table = len(ground), ground.copy()
+    for _ in range(rng.integers(1, 4)):
+        across, down = (4 * 30 ** rng.random(2)).astype(int).tolist()
+        blots = (noise(rng, size, across, down) > rng.uniform(0, 1.2)).astype(np.uint8)
+        ink = np.full_like(ground, 255 * colour(rng, ANY, (0, rng.random()), (0.05, 1)))
+        strength = rng.uniform(0.2, 1)
+        cv2.copyTo(cv2.addWeighted(ink, strength, table, 1 - strength, 0), blots, table)
+    board = slice((MARGIN - 1) * TEXELS, (MARGIN + 9) * TEXELS)
+    table[board, board] = ground[board, board]
+    return table
 
 
 def glaring(rng: Generator, ground: np.ndarray) -> np.ndarray:
