@@ -1,5 +1,6 @@
 use std::io::Write;
 use std::net::TcpListener;
+use std::path::Path;
 use std::time::Duration;
 
 use gstreamer::glib;
@@ -84,10 +85,8 @@ fn a_file_plays_in_real_time_and_ctrl_c_ends_cleanly() {
     assert!(folder.read("stats.json").contains("frames_dropped"));
 }
 
-#[test]
-fn an_rtsp_stream_that_ends_is_reopened_and_its_password_kept_secret() {
-    let folder = Folder::new();
-    let video = folder.path(folder.opening("null"));
+/// Plays the video once to each viewer. Returns its address, which has a password.
+fn rtsp_camera(video: &Path) -> String {
     gstreamer::init().unwrap();
     let (server, factory) = (RTSPServer::new(), RTSPMediaFactory::new());
     server.set_address("127.0.0.1");
@@ -97,13 +96,60 @@ fn an_rtsp_stream_that_ends_is_reopened_and_its_password_kept_secret() {
     let context = glib::MainContext::new();
     let _source = server.attach(Some(&context)).unwrap();
     std::thread::spawn(move || glib::MainLoop::new(Some(&context), false).run());
+    format!("rtsp://anna:hunter2@127.0.0.1:{}/live", server.bound_port())
+}
 
-    let mut command = folder.watcher(&format!("rtsp://anna:hunter2@127.0.0.1:{}/live", server.bound_port()));
-    let mut kibitz = Running::start(command.stderr(std::fs::File::create(folder.path("errors")).unwrap()));
+/// What it says goes to the file `errors`.
+fn start_watching(folder: &Folder, source: &str) -> Running {
+    Running::start(folder.watcher(source).stderr(std::fs::File::create(folder.path("errors")).unwrap()))
+}
+
+#[test]
+fn an_rtsp_stream_that_ends_is_reopened_and_its_password_kept_secret() {
+    let folder = Folder::new();
+    let mut kibitz = start_watching(&folder, &rtsp_camera(&folder.path(folder.opening("null"))));
     wait_until("the game", || folder.games().first().is_some_and(|game| game == OPENING));
     wait_until("the stream to come back", || folder.read("errors").contains("is back"));
     kibitz.interrupt();
     assert!(!(folder.read("errors") + &folder.read("game.jsonl")).contains("hunter2"));
+}
+
+#[test]
+fn an_rtsp_stream_that_ends_while_its_packets_are_buffered_is_seen_to_end() {
+    let folder = Folder::new();
+    // Two frames have come and ended before the jitter buffer gives out its first packet.
+    folder.ffmpeg(&clip("demo"), "-frames:v 2 -vf scale=640:360 -preset ultrafast short.mp4");
+    let mut kibitz = start_watching(&folder, &rtsp_camera(&folder.path("short.mp4")));
+    wait_until("the stream to come back three times", || folder.read("errors").matches("is back").count() >= 3);
+    kibitz.interrupt();
+    let errors = folder.read("errors");
+    assert!(errors.contains("it ended") && !errors.contains(NOT_STOPPED), "{errors}");
+}
+
+/// One branch sleeps for over an hour on its first picture, and cannot be woken. Once its queue is full, the other
+/// branch gets no more pictures.
+const STUCK: &str = "gst:videotestsrc is-live=true name=hunter2 ! tee name=both \
+    ! queue ! identity sleep-time=4000000000 ! fakesink async=false both. ! queue";
+const NOT_STOPPED: &str = "will not let go";
+
+#[test]
+fn a_pipeline_that_will_not_stop_is_reported_and_reopened() {
+    let folder = Folder::new();
+    let mut kibitz = start_watching(&folder, STUCK);
+    wait_until("the pipeline to come back", || folder.read("errors").contains("is back"));
+    kibitz.interrupt();
+    let errors = folder.read("errors");
+    assert!(errors.contains(NOT_STOPPED) && errors.contains("Trying again") && !errors.contains("hunter2"), "{errors}");
+}
+
+#[test]
+fn a_pipeline_that_gives_no_picture_and_will_not_stop_lets_the_program_end() {
+    let folder = Folder::new();
+    let mut kibitz = start_watching(&folder, &format!("{STUCK} ! identity drop-probability=1"));
+    wait_until("the process to end", || kibitz.0.try_wait().unwrap().is_some());
+    let errors = folder.read("errors");
+    assert_eq!(kibitz.0.wait().unwrap().code(), Some(1), "{errors}");
+    assert!(errors.contains(NOT_STOPPED) && errors.contains("no pictures arrive"), "{errors}");
 }
 
 #[test]

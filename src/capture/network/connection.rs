@@ -11,6 +11,7 @@ use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
 use url::{Position, Url};
 
+use super::jitter;
 use crate::system::address::is_local;
 
 /// Milliseconds that an RTSP stream is buffered for. The default of two seconds would show every move late.
@@ -49,6 +50,7 @@ pub fn set_up(source: &gst::Element, url: &Url) {
             if takes_any_certificate(url) {
                 source.set_property_from_str("tls-validation-flags", "0");
             }
+            jitter::avoid_deadlock(source);
         }
         Some("souphttpsrc") => {
             source.set_property("ssl-strict", !takes_any_certificate(url));

@@ -4,6 +4,7 @@ pub mod address;
 mod connection;
 mod diagnose;
 mod front_page;
+mod jitter;
 mod stream;
 
 pub use self::connection::is_unreachable;
