@@ -8,6 +8,7 @@ mod onnx;
 mod pooling;
 mod reordering;
 mod sums;
+mod widening;
 mod winograd;
 
 pub use self::nets::{BuiltIn, Nets};

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use tract_onnx::prelude::*;
 use tract_onnx::tract_hir::infer::Factoid;
 
-use super::faster;
+use super::{faster, widening};
 
 /// Far beyond any net that runs in time. A larger file or input is a mistake, and would only fill the memory.
 const MOST_MEGABYTES: u64 = 500;
@@ -48,7 +48,7 @@ impl Model {
     }
 
     pub fn load(mut onnx: &[u8]) -> Result<Self> {
-        let model = tract_onnx::onnx().with_ignore_output_shapes(true).model_for_read(&mut onnx)?;
+        let mut model = tract_onnx::onnx().with_ignore_output_shapes(true).model_for_read(&mut onnx)?;
         ensure!(model.inputs.len() == 1, "it must have one input");
         let shape = &model.input_fact(0)?.shape;
         let side = |axis: usize| {
@@ -57,6 +57,7 @@ impl Model {
         };
         let height = side(2)?;
         let width = side(3)?;
+        widening::widen(&mut model)?;
         let mut model = model.with_input_fact(0, f32::fact([1, 3, height, width]).into())?.into_typed()?;
         faster::speed_up(&mut model)?;
         let plan = model.into_optimized()?.into_runnable()?;
