@@ -63,6 +63,16 @@ impl Picture {
         Self::from_mat(&resized)
     }
 
+    /// Smoothed first. An odd side is rounded up.
+    pub fn halved(&self) -> Result<Self> {
+        let [width, height] = [self.width, self.height].map(|side| side.div_ceil(2));
+        let mut bgr = vec![0; 3 * width * height];
+        let mut half = Mat::new_rows_cols_with_bytes_mut::<Vec3b>(height as i32, width as i32, &mut bgr)?;
+        imgproc::pyr_down_def(&self.mat()?, &mut half)?;
+        drop(half);
+        Ok(Self { width, height, bgr })
+    }
+
     /// The window must lie inside the picture.
     pub fn part(&self, Window { origin, size }: Window) -> Self {
         let rows = self.bgr.chunks_exact(3 * self.width).skip(origin.y).take(size.y);

@@ -72,9 +72,8 @@ impl Pyramid {
     /// The picture halved so many times.
     fn level(&mut self, level: usize) -> Result<&Picture> {
         for known in self.halvings.len()..level {
-            let mut half = Mat::default();
-            imgproc::pyr_down_def(&self.level(known)?.mat()?, &mut half)?;
-            self.halvings.push(Picture::from_mat(&half)?);
+            let half = self.level(known)?.halved()?;
+            self.halvings.push(half);
         }
         Ok(if level == 0 { self.full() } else { &self.halvings[level - 1] })
     }

@@ -5,6 +5,7 @@ use glam::{DMat3, DVec2};
 use opencv::core::{Mat, Size};
 use opencv::imgproc;
 use opencv::prelude::*;
+use rayon::prelude::*;
 
 use super::glyphs::{self, Font, Glyph};
 use super::scores::dot;
@@ -34,13 +35,14 @@ pub fn charge(pyramid: &mut Pyramid, plane: &Homography, orientations: &mut [(f3
     let digits = glyphs::fonts("12345678")?;
     let small_letters = glyphs::fonts("abcdefgh")?;
     let capitals = glyphs::fonts("ABCDEFGH")?;
+    let strips = Orientation::all().take(4).map(|orientation| strip(&grey, &orientation.apply(*plane)));
+    let runs_in = |strip: Vec<u8>| {
+        (best_run(&strip, &digits), best_run(&strip, &small_letters).better(best_run(&strip, &capitals)))
+    };
+    let runs: Vec<_> = strips.collect::<Result<Vec<_>>>()?.into_par_iter().map(runs_in).collect();
     // For each number of quarter turns. Edge n is the first rank if the board lies n quarter turns round.
     let mut support = [0.0; 4];
-    for (edge, orientation) in Orientation::all().take(4).enumerate() {
-        let strip = strip(&grey, &orientation.apply(*plane))?;
-        let strip = strip.data_bytes()?;
-        let numbers = best_run(strip, &digits);
-        let letters = best_run(strip, &small_letters).better(best_run(strip, &capitals));
+    for (edge, (numbers, letters)) in runs.into_iter().enumerate() {
         // Letters run along a first or last rank, and numbers along the edge a quarter turn from it.
         let (run, turns) = if letters.fit > numbers.fit { (letters, edge) } else { (numbers, edge + 3) };
         let turns = if run.forwards { turns } else { turns + 2 };
@@ -68,7 +70,7 @@ impl Run {
 }
 
 /// The margin beyond the first rank, as White sees it.
-fn strip(grey: &Grey, plane: &Homography) -> Result<Mat> {
+fn strip(grey: &Grey, plane: &Homography) -> Result<Vec<u8>> {
     // A bent margin is read along the straight line between its ends.
     let straight = Homography::from_corners(plane.corners(8), 8).filter(|_| !plane.lens.is_flat()).unwrap_or(*plane);
     let to_board = DMat3::from_scale_angle_translation(DVec2::new(1.0, -1.0) / SCALE as f64, 0.0, DVec2::ZERO);
@@ -83,7 +85,7 @@ fn strip(grey: &Grey, plane: &Homography) -> Result<Mat> {
         opencv::core::BORDER_REPLICATE,
         opencv::core::Scalar::default(),
     )?;
-    Ok(strip)
+    Ok(strip.data_bytes()?.to_vec())
 }
 
 /// At one depth in the strip: for each of the eight squares, a patch at each sideways shift.

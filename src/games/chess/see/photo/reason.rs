@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use rayon::prelude::*;
 use shakmaty::{Bitboard, Board, Square};
 
 use super::cells::CellReading;
@@ -111,12 +112,11 @@ impl Posterior {
 /// `orientations` are the ways that the board may lie, with their costs.
 pub fn decide(cells: &[CellReading], orientations: &[(f32, Orientation)], trust: Trust) -> Posterior {
     let pieces = cells.iter().filter(|cell| cell.is_occupied()).count();
-    let mut boards = Vec::new();
-    for &(cost, orientation) in orientations {
+    let boards_lying = |&(cost, orientation): &(f32, Orientation)| {
         let likeliest = likeliest_boards(|square| &cells[orientation.cell(square)], pieces, trust);
-        boards.extend(likeliest.into_iter().map(|(score, board)| (score - cost, board, orientation)));
-    }
-    Posterior::of(boards)
+        likeliest.into_iter().map(move |(score, board)| (score - cost, board, orientation))
+    };
+    Posterior::of(orientations.par_iter().flat_map_iter(boards_lying).collect())
 }
 
 /// With their scores, summed over the ways that they may have come about: in a game, put anywhere, or in Chess960.

@@ -48,7 +48,14 @@ pub fn squared_distance(one: &[f32], other: &[f32]) -> f32 {
 }
 
 pub fn dot(one: &[f32], other: &[f32]) -> f32 {
-    one.iter().zip(other).map(|(a, b)| a * b).sum()
+    /// A single sum must wait for each addition in turn. This many fill two of the narrowest vectors.
+    const SUMS: usize = 8;
+    let whole = one.len().min(other.len()) / SUMS * SUMS;
+    let mut sums = [0.0; SUMS];
+    for (one, other) in one.as_chunks::<SUMS>().0.iter().zip(other.as_chunks::<SUMS>().0) {
+        sums = std::array::from_fn(|index| sums[index] + one[index] * other[index]);
+    }
+    one[whole..].iter().zip(&other[whole..]).map(|(a, b)| a * b).chain(sums).sum()
 }
 
 /// Empty if there are none.
