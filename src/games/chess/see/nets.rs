@@ -40,6 +40,16 @@ fn load(onnx: &[u8]) -> Model {
     Model::load(onnx).expect("the built-in model loads")
 }
 
+/// Each built-in net, unless the user's own takes its place. Whoever wants one waits for that one alone.
+fn load_aside(nets: &[(&OnceLock<Model>, &'static LazyLock<Model>)]) {
+    let wanted = Vec::from_iter(nets.iter().filter(|(own, _)| own.get().is_none()).map(|&(_, built_in)| built_in));
+    std::thread::spawn(move || {
+        for net in wanted {
+            LazyLock::force(net);
+        }
+    });
+}
+
 /// The user's own, where there are any.
 #[derive(Default)]
 pub struct Nets {
@@ -111,12 +121,26 @@ impl Nets {
         self.diagram.get().unwrap_or_else(|| &BUILT_IN_DIAGRAM)
     }
 
-    /// Has another thread load the large built-in nets, so that a live camera need not wait for them later.
+    /// Has another thread load the built-in nets that a photo needs, in the order that it needs them. The transformer
+    /// is left out, as it takes as long as all the rest, and the photo may show no real board.
+    pub fn load_for_a_photo(&self) {
+        static STARTED: Once = Once::new();
+        let nets = [
+            (&self.diagram, &BUILT_IN_DIAGRAM),
+            (&self.squares, &BUILT_IN_SQUARES),
+            (&self.pieces, &BUILT_IN_PIECES),
+            (&self.tops, &BUILT_IN_TOPS),
+            (&self.occlusion, &BUILT_IN_OCCLUSION),
+        ];
+        STARTED.call_once(|| load_aside(&nets));
+    }
+
+    /// Has another thread load the large built-in nets, so that whoever needs them later need not wait.
     pub fn load_ahead(&self) {
         static STARTED: Once = Once::new();
         if self.pieces.get().is_none() {
-            let load_both = || [&BUILT_IN_PIECES, &BUILT_IN_TRANSFORMER].map(LazyLock::force);
-            STARTED.call_once(|| drop(std::thread::spawn(load_both)));
+            let nets = [(&self.pieces, &BUILT_IN_PIECES), (&self.transformer, &BUILT_IN_TRANSFORMER)];
+            STARTED.call_once(|| load_aside(&nets));
         }
     }
 

@@ -38,7 +38,12 @@ impl Reader {
             _ if settings.options.clock => Box::new(BoardReader::open(&[], None)?),
             Some(options::Method::EndToEnd) => Box::new(EndToEnd::open(only_model()?)?),
             Some(options::Method::Relative) => Box::new(Relative::open(only_model()?)?),
-            Some(options::Method::Squares) | None => Box::new(BoardReader::open(&settings.models, calibration)?),
+            Some(options::Method::Squares) | None => {
+                let reader = BoardReader::open(&settings.models, calibration)?;
+                // Decoding the first photo takes only one core.
+                reader.nets.load_for_a_photo();
+                Box::new(reader)
+            }
         };
         Ok(Self { method, clock_nets, adviser, options: settings.options.clone() })
     }

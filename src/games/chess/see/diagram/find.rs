@@ -37,6 +37,8 @@ pub fn all_in(nets: &Nets, pyramid: &mut Pyramid, known: &[Homography]) -> Resul
         && Diagram::under(nets, pyramid, *first)?.is_none()
     {
         real = Some(*first);
+        // Its pieces will be read next, and the search below takes only one core.
+        nets.load_ahead();
     }
     let mut diagrams: Vec<Diagram> = Vec::new();
     // Each search finds only so many junctions, so it goes on without the boards that it has found.

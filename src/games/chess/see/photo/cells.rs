@@ -96,6 +96,8 @@ pub struct Classifier<'a> {
 
 impl<'a> Classifier<'a> {
     pub fn new(nets: &'a Nets, pyramid: &'a mut Pyramid, pose: Pose) -> Self {
+        // The transformer is needed last, so it loads while the other nets run.
+        nets.load_ahead();
         Self { nets, pyramid, pose, crops_classified: 0 }
     }
 
@@ -182,6 +184,10 @@ impl<'a> Classifier<'a> {
 
     /// Its signature is left out: on real sets that were held aside, it added nothing to the slow net's.
     fn add_transformer(&mut self, numbers: &[usize], outputs: &mut [&mut NetOutput]) -> Result<()> {
+        // Asking for it would wait until it has loaded.
+        if numbers.is_empty() {
+            return Ok(());
+        }
         let Some(transformer) = self.nets.transformer() else { return Ok(()) };
         let crops = self.cut(crop::NARROW_PIECE, numbers)?;
         for (output, second) in outputs.iter_mut().zip(self.classify(transformer, &crops)?) {

@@ -84,17 +84,11 @@ impl BoardReader {
     }
 
     pub(super) fn find_grids(&self, pyramid: &mut Pyramid, corners: Option<[DVec2; 4]>) -> Result<Vec<Homography>> {
+        self.nets.load_for_a_photo();
         if let Some(grid) = corners.and_then(|corners| Homography::from_corners(corners, 8)) {
             return Ok(vec![grid::normalised(&pyramid.grey(0)?, grid)]);
         }
-        // The nets load on first use. Loading the others now keeps a second core busy while the finder runs.
-        std::thread::scope(|scope| {
-            scope.spawn(|| (self.nets.diagram(), self.nets.pieces(), self.nets.tops(), self.nets.occlusion()));
-            scope.spawn(|| self.nets.transformer());
-            let grids = find::find(pyramid);
-            self.nets.squares();
-            grids
-        })
+        find::find(pyramid)
     }
 
     /// Adds what has been learnt of the set.
