@@ -11,7 +11,9 @@ mod photos;
 mod planes;
 pub mod pump;
 mod source;
+mod stopping;
 mod video;
 
 pub use self::frames::{Capture, Captured, LOGGED_TIME_STEP};
 pub use self::source::Source;
+pub use self::stopping::stop_pipeline;

@@ -14,6 +14,7 @@ use url::Url;
 use super::feed::{Feed, STALL};
 use super::mjpeg;
 use super::planes::Format;
+use super::stopping::stop_pipeline;
 use crate::vision::{Image, jpeg};
 
 /// What decoders usually give passes through untouched.
@@ -32,8 +33,6 @@ const WHOLE_SHARE: f64 = 0.9;
 const SOUND_OVERRUN: f64 = 2.0;
 /// A source takes longer to give its first picture than any other.
 const OPENING: Duration = Duration::from_secs(15);
-/// A sound pipeline stops far sooner, even on a busy computer.
-const STOPPING: Duration = Duration::from_secs(5);
 
 #[derive(PartialEq)]
 enum Kind {
@@ -113,21 +112,9 @@ impl Video {
         Ok(Self { pipeline, sink, name, kind, live, is_stopped: false, first_time: None, at: 0.0, format: None })
     }
 
-    /// Lets go of the source, and waits for that, as a camera must be free before it is reopened. Stopping has no
-    /// timeout and hangs if any element does, so it has a thread that we can abandon.
+    /// Lets go of the source, and waits for that, as a camera must be free before it is reopened.
     pub fn stop(&mut self) {
-        if std::mem::replace(&mut self.is_stopped, true) {
-            return;
-        }
-        let (pipeline, (sender, outcome)) = (self.pipeline.clone(), crossbeam_channel::bounded(1));
-        // A thread that cannot start drops the sender, which is reported as any other failure is.
-        let _ = std::thread::Builder::new().spawn(move || {
-            let stopped = pipeline.set_state(State::Null);
-            // Some sources let go only when they are freed, which must not be left to this thread.
-            drop(pipeline);
-            sender.send(stopped).unwrap_or_default();
-        });
-        if !matches!(outcome.recv_timeout(STOPPING), Ok(Ok(_))) {
+        if !std::mem::replace(&mut self.is_stopped, true) && !stop_pipeline(&self.pipeline) {
             tracing::warn!("GStreamer will not let go of {}: restart Kibitz if no picture comes back", self.name);
         }
     }

@@ -8,6 +8,7 @@ use gstreamer::{self as gst, ClockTime, MessageType, MessageView, State};
 use gstreamer_app::AppSrc;
 use url::Url;
 
+use crate::capture::stop_pipeline;
 use crate::vision::Picture;
 
 /// In pixels.
@@ -169,7 +170,8 @@ impl Encoder {
 
 impl Drop for Encoder {
     fn drop(&mut self) {
-        // There is nothing more to do for a pipeline that will not stop.
-        let _ = self.pipeline.set_state(State::Null);
+        if !stop_pipeline(&self.pipeline) {
+            tracing::warn!("GStreamer will not let go of {}: the video may lack its end", self.target.name());
+        }
     }
 }
