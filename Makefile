@@ -11,6 +11,8 @@ PHOTOS ?=
 # Names of photo folders that are not trained on, and choose the checkpoint instead.
 HOLD_ASIDE ?=
 BOARDS ?= 10000
+# Processes that render chess boards.
+WORKERS ?= 1
 MINUTES ?= 120
 # The net for painted tops is small, and soon stops improving.
 TOPS_MINUTES ?= 11
@@ -111,7 +113,7 @@ endif
 
 define train
 	$(PYTHON) -m training.chess.crops $(1) $(WORK)/$(1) --boards $(BOARDS) --positions $(WORK)/positions.txt \
-		--meshes $(MESHES) --photos $(PHOTOS)
+		--workers $(WORKERS) --meshes $(MESHES) --photos $(PHOTOS)
 	$(PYTHON) -m training.train $(1) $(WORK)/$(1) $(WORK)/$(1).onnx --minutes $(MINUTES) --hold-aside $(HOLD_ASIDE) $(2)
 endef
 

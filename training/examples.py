@@ -53,6 +53,8 @@ class Pool:
         for path in sorted(set(self.folder.glob("*.npz")) - self.passed, key=lambda path: (is_of_photos(path), path)):
             if path not in self.rows:
                 self.take_in(path)
+        if not self.rows:
+            raise SystemExit(f"{self.folder} has no shards but those held aside: render more")
         self.shares = self.shares_of_rows()
         self.scene_starts: dict[str, Tensor] = {}
 

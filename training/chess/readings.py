@@ -32,7 +32,7 @@ from .transformer import Transformer
 # From higher up little is hidden, and the net need only learn to leave the scores alone.
 VIEWS: Views = {(17, 32): 0.55, (32, 50): 0.3, (50, 89.9): 0.15}
 # As in src/games/chess/see/photo/cells.rs.
-SURELY_EMPTY, NEEDS_NO_SECOND_LOOK, QUICK_SHARE = 0.99, 0.99, 0.15
+SURELY_EMPTY, QUICK_SHARE, TRANSFORMER_SHARE = 0.99, 0.15, 0.65
 
 
 def view_features(corners: np.ndarray, size: tuple[int, int]) -> np.ndarray:
@@ -71,9 +71,9 @@ class Reader:
         asked = quick[:, 0].exp() < SURELY_EMPTY
         slow = quick.clone()
         slow[asked] = in_low_precision(self.slow, large[asked, :, PIECE_ROWS])[0][:, :COVERED].log_softmax(1)
-        if (unsure := asked & (slow.exp().amax(1) < NEEDS_NO_SECOND_LOOK)).any():
-            second = in_low_precision(self.transformer, large[unsure])[0][:, :COVERED]
-            slow[unsure] = ((slow[unsure] + second) / 2).log_softmax(1)
+        if (asked_again := slow[:, 0].exp() < SURELY_EMPTY).any():
+            second = in_low_precision(self.transformer, large[asked_again])[0][:, :COVERED]
+            slow[asked_again] = slow[asked_again].lerp(second, TRANSFORMER_SHARE).log_softmax(1)
         features = [slow.lerp(quick, QUICK_SHARE).log_softmax(1), quick, asked[:, None], view_features(corners, size)]
         return np.hstack([np.asarray(part, np.float32) for part in features])[None], labels[None]
 

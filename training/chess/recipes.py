@@ -95,7 +95,7 @@ class Pieces(Classifier):
 
 
 class SecondOpinion(Pieces):
-    """The transformer learns from the slow net's examples. Its signature has no marks, and serves only to teach it."""
+    """The transformer learns from the slow net's examples. Its signature has no marks."""
 
     batch, rate = 46, 1.6e-4
     crops_to_a_kin_board = 46

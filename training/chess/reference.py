@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .geometry import PIECE, SQUARE, square_crops
+from .geometry import PIECE, SQUARE, TALL_PIECE, square_crops
 
 VIEWS = [
     [[40, 430], [610, 445], [470, 290], [190, 285]],
@@ -25,7 +25,7 @@ def pattern() -> np.ndarray:
 def main() -> None:
     views = []
     for corners in VIEWS:
-        crops = [square_crops(framing, pattern(), np.array(corners, float)) for framing in (SQUARE, PIECE)]
+        crops = [square_crops(framing, pattern(), np.array(corners, float)) for framing in (SQUARE, PIECE, TALL_PIECE)]
         views.append({"corners": corners, "bgr": [some[::9, 5:80:34, 4::39].ravel().tolist() for some in crops]})
     Path(sys.argv[1]).write_text(json.dumps(views, separators=(",", ":")) + "\n")
 

@@ -1,4 +1,4 @@
-"""The transformer, which gives a second opinion on pieces. It takes RGB from 0 to 255.
+"""The transformer, which reads pieces after the slow net. It takes RGB from 0 to 255.
 
 It begins from DINOv2, which has seen far more real things than the slow net has, so the two make different mistakes.
 """

@@ -24,8 +24,8 @@ pub const SQUARE: Framing =
     Framing { width: 48, height: 80, pixels_per_square: 32.0, foot: DVec2::new(24.0, 58.0), draws_edge_out: false };
 pub const PIECE: Framing =
     Framing { width: 64, height: 112, pixels_per_square: 46.0, foot: DVec2::new(32.0, 86.0), ..SQUARE };
-/// For the transformer: the middle of the slow net's crop, in whole patches.
-pub const NARROW_PIECE: Framing = Framing { width: 56, foot: DVec2::new(28.0, 86.0), ..PIECE };
+/// For the transformer, in whole patches. It takes in the head of a king that is tall for its board.
+pub const TALL_PIECE: Framing = Framing { width: 56, height: 140, foot: DVec2::new(28.0, 108.0), ..PIECE };
 /// In a game, a black strip beside a piece is taken for a sleeve, and the square would be waited for in vain.
 pub const WATCHED_SQUARE: Framing = Framing { draws_edge_out: true, ..SQUARE };
 
@@ -113,7 +113,7 @@ mod tests {
     #[derive(serde::Deserialize)]
     struct Reference {
         corners: [[f64; 2]; 4],
-        bgr: [Vec<f32>; 2],
+        bgr: [Vec<f32>; 3],
     }
 
     /// training/chess/reference.py wrote the samples.
@@ -130,7 +130,7 @@ mod tests {
                 pyramid.size(),
             );
             let gains = white_balance(&pyramid, &pose.plane);
-            for (framing, expected) in [SQUARE, PIECE].into_iter().zip(&reference.bgr) {
+            for (framing, expected) in [SQUARE, PIECE, TALL_PIECE].into_iter().zip(&reference.bgr) {
                 let mut samples = Vec::new();
                 for cell in (0..64).step_by(9) {
                     let crop = framing.cut(&mut pyramid, &pose, grid::centre(cell), gains).unwrap();

@@ -75,7 +75,7 @@ impl Nets {
                 &nets.squares
             } else if classifies && takes(crop::PIECE) {
                 &nets.pieces
-            } else if classifies && takes(crop::NARROW_PIECE) {
+            } else if classifies && takes(crop::TALL_PIECE) {
                 &nets.transformer
             } else if shape == TOPS_SHAPE {
                 &nets.tops

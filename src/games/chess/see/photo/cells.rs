@@ -1,5 +1,7 @@
 //! What the nets make of each cell, before any rule of chess is applied.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use anyhow::Result;
 
 use super::scores::{Scores, blended, combined, normalised};
@@ -13,11 +15,11 @@ use crate::vision::Pyramid;
 use crate::vision::model::Model;
 use crate::vision::pose::Pose;
 
-/// A cell at least this likely to be empty is not shown to the slow net. Lower saves time, and loses faint pieces.
+/// A cell at least this likely to be empty is not shown to the next net. Lower saves time, and loses faint pieces.
 const SURELY_EMPTY: f32 = 0.99;
-/// A cell whose likeliest class falls short of this is read again: mirrored, and by the transformer. That averages
-/// out some of the slow net's error, and takes seven times as long. On sets held aside, surer cells gained nothing.
-const NEEDS_NO_SECOND_LOOK: f32 = 0.99;
+/// The transformer's share beside the slow net. It is the better of the two, but on real sets that were held aside it
+/// makes more sure mistakes alone.
+const TRANSFORMER_SHARE: f32 = 0.65;
 /// The quick net's share in a score. With more, sets that were held aside are read worse.
 const QUICK_SHARE: f32 = 0.15;
 /// The length in a signature of a top's full hue. This named the most pieces rightly on renders held aside.
@@ -31,7 +33,7 @@ pub struct CellReading {
     pub quick: Reading,
     /// The slow net's embedding, if it was asked.
     pub embedding: Option<Vec<f32>>,
-    /// Close for pieces of one kind in one set. Empty if the slow net was not asked, or a learnt set has used it.
+    /// Close for pieces of one kind in one set. Empty if the cell is surely empty, or a learnt set has used it.
     pub signature: Vec<f32>,
     /// From 0 to 1: how much of it nearer pieces hide.
     pub hidden: f32,
@@ -81,8 +83,13 @@ struct NetOutput {
 }
 
 impl NetOutput {
-    fn is_unsure(&self) -> bool {
-        softmax(self.reading.logits).iter().all(|&chance| chance < NEEDS_NO_SECOND_LOOK)
+    /// The signatures are joined end to end, and scaled so that a squared distance is the mean of the two nets'.
+    fn add_transformer(&mut self, second: Self) {
+        for (logit, other) in self.reading.logits.iter_mut().zip(second.reading.logits) {
+            *logit += TRANSFORMER_SHARE * (other - *logit);
+        }
+        self.signature.extend(second.signature);
+        self.signature.iter_mut().for_each(|part| *part *= FRAC_1_SQRT_2);
     }
 }
 
@@ -149,17 +156,14 @@ impl<'a> Classifier<'a> {
         Ok(outputs.into_iter().zip(&crops).map(with_colour).collect())
     }
 
-    /// Blends in the slow net's reading wherever there may be a piece. `numbers` says which cell each is.
+    /// Blends in the readings of the slow net and the transformer wherever there may be a piece. `numbers` says which cell each is.
     fn add_slow_net(&mut self, numbers: &[usize], cells: &mut [CellReading]) -> Result<()> {
-        let occupied = Vec::from_iter((0..cells.len()).filter(|&index| cells[index].scores[EMPTY] < SURELY_EMPTY.ln()));
+        let occupied = Vec::from_iter((0..cells.len()).filter(|&index| may_be_a_piece(&cells[index].scores)));
         let asked = Vec::from_iter(occupied.iter().map(|&index| numbers[index]));
         let crops = self.cut(crop::PIECE, &asked)?;
         let mut outputs = self.classify(self.nets.pieces(), &crops)?;
         let paints = self.nets.tops().run_all(&crops)?;
-        let ((unsure, unsure_crops), mut unsure_outputs): ((Vec<usize>, Vec<_>), Vec<_>) =
-            asked.into_iter().zip(crops).zip(&mut outputs).filter(|(_, output)| output.is_unsure()).unzip();
-        self.add_mirrored(&unsure_crops, &mut unsure_outputs)?;
-        self.add_transformer(&unsure, &mut unsure_outputs)?;
+        self.add_transformer(&asked, &mut outputs)?;
 
         for ((cell, NetOutput { reading, mut signature }), paint) in occupied.into_iter().zip(outputs).zip(paints) {
             if !signature.is_empty() {
@@ -173,25 +177,22 @@ impl<'a> Classifier<'a> {
         Ok(())
     }
 
-    fn add_mirrored(&mut self, crops: &[Vec<f32>], outputs: &mut [&mut NetOutput]) -> Result<()> {
-        let mirrored_crops = Vec::from_iter(crops.iter().map(|crop| mirrored(crop, crop::PIECE.width)));
-        for (output, second) in outputs.iter_mut().zip(self.classify(self.nets.pieces(), &mirrored_crops)?) {
-            average(&mut output.reading.logits, &second.reading.logits);
-            average(&mut output.signature, &second.signature);
-        }
-        Ok(())
-    }
-
-    /// Its signature is left out: on real sets that were held aside, it added nothing to the slow net's.
-    fn add_transformer(&mut self, numbers: &[usize], outputs: &mut [&mut NetOutput]) -> Result<()> {
-        // Asking for it would wait until it has loaded.
-        if numbers.is_empty() {
-            return Ok(());
-        }
+    /// Wherever the slow net too sees what may be a piece. `numbers` says which cell each output is of.
+    fn add_transformer(&mut self, numbers: &[usize], outputs: &mut [NetOutput]) -> Result<()> {
         let Some(transformer) = self.nets.transformer() else { return Ok(()) };
-        let crops = self.cut(crop::NARROW_PIECE, numbers)?;
-        for (output, second) in outputs.iter_mut().zip(self.classify(transformer, &crops)?) {
-            average(&mut output.reading.logits, &second.reading.logits);
+        let (mut asked, mut pieces) = (Vec::new(), Vec::new());
+        for (&number, output) in numbers.iter().zip(outputs) {
+            if may_be_a_piece(&normalised(&output.reading.logits)) {
+                asked.push(number);
+                pieces.push(output);
+            } else {
+                // Half a signature cannot be compared with whole ones.
+                output.signature.clear();
+            }
+        }
+        let crops = self.cut(crop::TALL_PIECE, &asked)?;
+        for (output, second) in pieces.into_iter().zip(self.classify(transformer, &crops)?) {
+            output.add_transformer(second);
         }
         Ok(())
     }
@@ -220,12 +221,6 @@ pub fn favour_unmoved(cells: &mut [CellReading], last_class: impl Fn(usize) -> u
     }
 }
 
-fn mirrored(crop: &[f32], width: usize) -> Vec<f32> {
-    crop.chunks(width).flat_map(|row| row.iter().rev().copied()).collect()
-}
-
-fn average(values: &mut [f32], others: &[f32]) {
-    for (value, other) in values.iter_mut().zip(others) {
-        *value = value.midpoint(*other);
-    }
+fn may_be_a_piece(scores: &Scores) -> bool {
+    scores[EMPTY] < SURELY_EMPTY.ln()
 }

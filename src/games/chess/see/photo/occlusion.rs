@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 
-use super::scores::{Scores, blended, normalised};
+use super::scores::{Scores, blended, kind_score, normalised, with_kinds};
 use crate::games::chess::see::grid;
 use crate::games::chess::see::read::{COVERED, EMPTY};
 use crate::vision::model::Model;
@@ -13,6 +13,9 @@ use crate::vision::pose::Pose;
 const TRUST: f32 = 0.5;
 /// In nats. On photos and renders held aside, this evens the pieces that are missed with those that are imagined.
 const FOR_A_PIECE: f32 = 0.3;
+/// Scores for kind are scaled by this. The nets are as sure of a real set that they have not seen as of a render, but
+/// more often wrong. Real sets that were held aside did best near 0.7, and renders at 1.
+const TRUST_IN_KINDS: f32 = 0.75;
 
 /// One cell, judged by itself.
 pub struct Alone {
@@ -44,5 +47,5 @@ pub fn rescore(net: &Model, cells: &[Alone], pose: &Pose) -> Result<Vec<Scores>>
 fn blend(alone: &Scores, together: &Scores) -> Scores {
     let mut scores = blended(together, alone, TRUST);
     scores[EMPTY] -= FOR_A_PIECE;
-    normalised(&scores)
+    with_kinds(&scores, |class| TRUST_IN_KINDS * kind_score(&scores, class))
 }
