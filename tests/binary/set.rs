@@ -74,6 +74,13 @@ fn a_dark_ink_is_told_from_the_other_cards() {
 }
 
 #[test]
+fn open_cards_with_thick_outlines_are_not_striped() {
+    let truth: Value = serde_json::from_slice(&std::fs::read(beside_clip("set-app", "truth.json")).unwrap()).unwrap();
+    let readings = Folder::new().readings(&["--game", "set", &beside_clip("set-app", "picture.png")]);
+    assert_eq!(cards(&readings[0]), cards(&truth));
+}
+
+#[test]
 fn rolling_bands_lose_no_take() {
     let folder = Folder::new();
     folder.ffmpeg(&clip("set"), &format!("-vf fps=5,{BANDS} -preset ultrafast banded.mp4"));

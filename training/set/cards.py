@@ -20,8 +20,9 @@ PROPERTIES = [
 Card = tuple[int, ...]  # an index into each of the properties
 DECK: list[Card] = list(itertools.product(range(3), repeat=4))
 WIDTH, HEIGHT = 160, 248
-# Apps draw far thicker outlines than printers do, in pixels.
-APP_SHARE, APP_PENS = 0.25, (6, 14)
+# Apps often draw smaller symbols than printers do, with far thicker outlines, which leave an open one only a slit.
+# Sizes are shares of a printed symbol's, and pens of half its width. A thicker pen would close a squiggle.
+APP_SIZES, APP_PENS = (0.62, 1), (0.2, 0.7)
 # Half of an outline that looks the same upside down.
 SQUIGGLE = np.array([[-1.08, 0], [-1, -0.95], [-0.74, -1.2], [-0.36, -0.42], [0.3, -1.08], [0.85, -0.72]])
 
@@ -38,7 +39,7 @@ def smoothed(points: np.ndarray) -> np.ndarray:
 
 
 class Edition:
-    def __init__(self, rng: Generator, may_be_app: bool = False) -> None:
+    def __init__(self, rng: Generator, is_app: bool = False) -> None:
         self.rng, speckled = rng, rng.random() < 0.25
         self.paper = 255 * colour(rng, (0.05, 0.7), (0, 0.05), (0.9, 1))
         self.inks = [
@@ -50,8 +51,10 @@ class Edition:
         self.reach = np.array([length, length * rng.uniform(*((0.3, 0.46) if speckled else (0.4, 0.52)))])
         self.spacing = min(self.reach[1] * rng.uniform(2.35, 3.2), 0.46 * HEIGHT - self.reach[1])
         self.pen = rng.choice([1, 2, 3, 4, 5], p=[0.12, 0.3, 0.3, 0.2, 0.08])
-        if may_be_app and rng.random() < APP_SHARE:
-            self.pen = rng.integers(*APP_PENS)
+        if is_app:
+            self.reach *= rng.uniform(*APP_SIZES)
+            self.pen = round(self.reach[1] * rng.uniform(*APP_PENS))
+            self.spacing = min(self.reach[1] * rng.uniform(2.25, 3) + self.pen, 0.46 * HEIGHT - self.reach[1])
         self.outlines = self.shapes(speckled)
         self.shading = self.speckles() if speckled and rng.random() < 0.85 else self.stripes()
 

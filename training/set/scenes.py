@@ -19,6 +19,8 @@ LENGTH = 1.55  # of a card, in widths
 # The shares of a card's symbols in view above which it can be read, and below which it cannot.
 READABLE, HIDDEN = 0.65, 0.4
 MOST_CROPS_A_SCENE = 5
+# The share of editions that an app drew, and the share of those that no camera came between.
+APP_SHARE, SCREENSHOT_SHARE = 0.25, 0.3
 Place = tuple[np.ndarray, float]  # a centre and an angle
 
 
@@ -61,7 +63,8 @@ class Studio:
         view = camera(side, card_width, tilt, rng.uniform(1, 3) * (2 * reach + 5), azimuth, roll)
         ground = backdrop(rng, side, self.backdrops)
         scene = Scene(ground, view, rng.uniform(0.03, 0.45), rng.normal(0, 0.3 + card_width / 80, 2))
-        edition, photographed, things = Edition(rng, may_be_app=True), rng.random() < 0.3, []
+        is_app = rng.random() < APP_SHARE
+        edition, photographed, things = Edition(rng, is_app), not is_app and rng.random() < 0.3, []
 
         def lay(card: Card | None, face: np.ndarray, corners: np.ndarray) -> None:
             things.append((card, corners, scene.lay(face, corners)))
@@ -89,6 +92,8 @@ class Studio:
         for thing, corners, number in things:
             points = mapped(between(UNIT_SQUARE, corners), inked_points(thing or DECK[-1]))
             seen.append(Seen(thing, mapped(view, corners), scene.shown(number, points)))
+        if is_app and rng.random() < SCREENSHOT_SHARE:
+            return cv2.convertScaleAbs(scene.picture, alpha=255), seen
         return degrade(rng, lit(rng, scene.picture), 0.45, least_saturation=0.55), seen
 
     def for_finder(self, rng: Generator) -> Examples:
