@@ -185,6 +185,7 @@ clips: $(VENV)/render
 	$(PYTHON) -m training.set.video tests/clips/set-dark-inks --seed 1013 --rounds 1
 	$(PYTHON) -m training.set.screenshot tests/clips/set-app --seed 1
 	$(PYTHON) -m training.scrabble.video tests/clips/scrabble --seed 6
+	$(PYTHON) -m training.scrabble.photo tests/clips/scrabble-printed-blanks --seed 1
 	$(PYTHON) -m training.blackjack.video tests/clips/blackjack --seed 3 --rounds 2 --decks $(firstword $(DECKS))
 	$(PYTHON) -m training.chess.reference tests/crop-reference.json
 

@@ -107,6 +107,13 @@ fn a_photo_reads_the_same_whichever_way_it_is_turned_or_mirrored() {
 }
 
 #[test]
+fn a_blank_that_bears_a_logo_or_small_print_is_no_letter() {
+    let file = |name: &str| beside_clip("scrabble-printed-blanks", name);
+    let truth: Value = serde_json::from_slice(&std::fs::read(file("truth.json")).unwrap()).unwrap();
+    assert_eq!(read(&Folder::new(), &[&file("picture.jpg")])["rows"], truth["rows"]);
+}
+
+#[test]
 fn plays_are_suggested_from_the_built_in_list_or_the_users_own() {
     let folder = Folder::new();
     let photo = last_photo(&folder, "board.jpg", "null");

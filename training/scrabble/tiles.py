@@ -6,6 +6,7 @@ from numpy.random import Generator
 
 from ..colours import ANY, LUMA, WOOD_HUE, colour, noise, pick
 from .glyphs import any_font, has, inked, write
+from .logos import makers_mark
 
 PLAIN = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 MARKED = "ÄÖÜ" * 4 + "ĄĆĘŁŃÓŚŹŻ" * 3 + "ÑÅÆØÁÉÍÚÝČĚŘŠŽÂÊÎÀÈĂĞÇŞİÕ"
@@ -95,29 +96,9 @@ class Tiles:
             write(mask, inked(self.font, value), at, self.value_height, self.stretch * 0.9)
         return mask
 
-    def small_print(self) -> np.ndarray:
-        """A few lines, in a frame or under an emblem. No letter is alone, or as large as a tile's."""
-        rng, mask = self.rng, np.zeros((96, 96), np.float32)
-        font, lines, height = any_font(rng), int(rng.integers(1, 4)), rng.uniform(0.08, 0.2)
-        middle = rng.uniform(0.3, 0.8) if lines == 1 else 0.5
-        for line in range(lines):
-            word = "".join(rng.choice(list(PLAIN), rng.integers(3, 10)))
-            write(mask, inked(font, word), (0.5, middle + 1.5 * height * (line - (lines - 1) / 2)), height)
-        emblem, reach, pen = rng.random(), rng.integers(30, 42, 2), int(rng.integers(1, 5))
-        if emblem < 0.25:
-            cv2.ellipse(mask, (48, 48), reach.tolist(), 0, 0, 360, (1,), pen)
-        elif emblem < 0.5 and lines == 1:
-            half = rng.integers([26, 14], [48, 56], (5, 2))
-            cv2.fillPoly(mask, [half.astype(np.int32), (half * [-1, 1] + [96, 0]).astype(np.int32)], (1,))
-        elif emblem < 0.62:
-            mask = np.abs(cv2.rectangle(0 * mask, (48 - reach[0], 30), (48 + reach[0], 66), (1,), -1) - mask)
-        return cv2.resize(
-            np.rot90(mask, rng.choice(4, p=[0.7, 0.1, 0.1, 0.1])), (self.pixels,) * 2, interpolation=cv2.INTER_AREA
-        )
-
     def blank(self) -> np.ndarray:
         if self.has_printed_blanks:
-            return self.small_print()
+            return cv2.resize(makers_mark(self.rng), (self.pixels,) * 2, interpolation=cv2.INTER_AREA)
         rng, mask = self.rng, np.zeros((96, 96), np.uint8)
         reach, pen = int(rng.integers(12, 32)), int(rng.integers(2, 6))
         if self.blank_style == 1:
