@@ -39,8 +39,8 @@ const MOST_EVIDENCE_AGAINST_LETTER: f32 = MOST_EVIDENCE / 2.0;
 /// less, empty squares become blanks, and with more, real blanks are missed.
 const RARITY: f32 = 1.5;
 const ALONE: f32 = 2.0;
-/// Against an unclear letter on a premium with no tile beside it. Tiles lie in words, and lines of small print on a
-/// square of the tiles' colour can pass for an H or an N.
+/// Against a blank or an unclear letter on a premium with no tile beside it. Tiles lie in words, and small print on a
+/// square of the tiles' colour can pass for an H, an N or a blank that bears print.
 const LONE_LETTERING: f32 = 7.0;
 /// With fewer letters, the colour of tiles is not known well enough to doubt a letter by.
 const FEWEST_LETTERS: usize = 3;
@@ -73,21 +73,21 @@ pub fn weigh(
         let bias = if same_kind.len() >= FEWEST_OF_A_KIND { (usual_log_odds + RARITY).max(0.0) } else { 0.0 };
         let is_beside_a_letter = square.neighbours().any(|other| lettered.contains(&other));
         let alone = if is_beside_a_letter { 0.0 } else { ALONE };
-        let for_blank = for_tile - bias - RARITY - alone;
+        let lone = if is_lone_premium(square, readings) { LONE_LETTERING } else { 0.0 };
+        let for_blank = for_tile - bias - RARITY - alone - lone;
 
         // A premium's lettering may pass for a tile's, but not if its colour is that of its kind and of no tile.
         let for_letter =
             if lettered.len() >= FEWEST_LETTERS { for_tile.clamp(-MOST_EVIDENCE_AGAINST_LETTER, 0.0) } else { 0.0 };
-        let lone = if is_lone_lettering(square, readings) { LONE_LETTERING } else { 0.0 };
-        readings[square.0].add_evidence(for_blank, for_letter - lone);
+        let is_unclear = readings[square.0].faces.first().is_some_and(|&(_, chance)| chance < SURE);
+        readings[square.0].add_evidence(for_blank, if is_unclear { for_letter - lone } else { for_letter });
     }
     Ok(())
 }
 
-fn is_lone_lettering(square: Square, readings: &[SquareReading]) -> bool {
-    let is_unclear = readings[square.0].faces.first().is_some_and(|&(_, chance)| chance < SURE);
+fn is_lone_premium(square: Square, readings: &[SquareReading]) -> bool {
     let is_alone = square.neighbours().all(|other| readings[other.0].chance(None) > 0.5);
-    is_alone && is_unclear && square.premium() != Premium::NONE
+    is_alone && square.premium() != Premium::NONE
 }
 
 /// Each square's hue and brightness, in units of their spreads.
@@ -133,24 +133,39 @@ mod tests {
     use crate::vision::{Homography, Picture};
 
     /// On a board of one colour, so that only the readings can tell tiles from squares.
-    #[test]
-    fn unclear_lettering_on_a_premium_is_a_tile_only_beside_another() {
-        let reading = |tile: f32, chance: f32| SquareReading {
-            tile,
-            faces: vec![('H', chance), ('N', 1.0 - chance), (BLANK, 0.0)],
-            blank_log_odds: -20.0,
-            ..SquareReading::default()
-        };
-        let at = |row: usize, column: usize| Square(15 * row + column);
-        // L12 and N14 lie alone, and K11 beside J11. All but J11 are double-word squares.
-        let letters = [(at(11, 11), 0.5), (at(13, 13), 0.99), (at(10, 10), 0.5), (at(10, 9), 0.99)];
-        let mut readings = vec![reading(0.001, 0.5); SQUARES];
-        for (square, chance) in letters {
-            readings[square.0] = reading(0.98, chance);
+    fn weighed(tiles: &[(Square, SquareReading)]) -> Vec<SquareReading> {
+        let mut readings = vec![lettered(0.001, 0.5); SQUARES];
+        for (square, reading) in tiles {
+            readings[square.0] = reading.clone();
         }
         let picture = Arc::new(Picture { width: 300, height: 300, bgr: vec![180; 3 * 300 * 300] });
         let cropper = Scan::new(Homography::new(DMat3::from_scale(DVec2::splat(20.0)))).cropper(picture.size());
         weigh(&mut Pyramid::new(picture), &cropper, &mut readings, &Vec::from_iter(Square::all())).unwrap();
+        readings
+    }
+
+    fn lettered(tile: f32, chance: f32) -> SquareReading {
+        let faces = vec![('H', chance), ('N', 1.0 - chance), (BLANK, 0.0)];
+        SquareReading { tile, faces, blank_log_odds: -20.0, ..SquareReading::default() }
+    }
+
+    fn at(row: usize, column: usize) -> Square {
+        Square(15 * row + column)
+    }
+
+    #[test]
+    fn unclear_lettering_on_a_premium_is_a_tile_only_beside_another() {
+        // L12 and N14 lie alone, and K11 beside J11. All but J11 are double-word squares.
+        let letters = [(at(11, 11), 0.5), (at(13, 13), 0.99), (at(10, 10), 0.5), (at(10, 9), 0.99)];
+        let readings = weighed(&letters.map(|(square, chance)| (square, lettered(0.98, chance))));
         assert_eq!(letters.map(|(square, _)| readings[square.0].has_letter()), [false, true, true, true]);
+    }
+
+    #[test]
+    fn print_on_a_premium_is_a_blank_only_beside_a_tile() {
+        let blank = SquareReading { tile: 0.998, faces: vec![(BLANK, 1.0)], blank_log_odds: 6.0, ..lettered(0.0, 0.0) };
+        let (lone, in_a_word) = (at(0, 0), at(0, 14));
+        let readings = weighed(&[(lone, blank.clone()), (in_a_word, blank), (at(0, 13), lettered(0.98, 0.99))]);
+        assert_eq!([lone, in_a_word].map(|square| readings[square.0].face()), [None, Some(BLANK)]);
     }
 }
