@@ -28,6 +28,14 @@ fn a_set_that_is_misread_is_read_rightly_once_learnt() {
 }
 
 #[test]
+fn kings_and_queens_are_learnt_rightly_from_a_mirrored_picture() {
+    let folder = Folder::new();
+    succeeds(&mut calibrate(&folder, &[folder.photo("start.png", 0, "hflip")]));
+    let later = folder.photo("later.png", 20, "null");
+    assert_eq!(folder.readings(&[later, "--calibration", "set.json"])[0]["fen"], MIDDLE);
+}
+
+#[test]
 fn a_set_is_learnt_from_the_first_seconds_of_a_video() {
     let folder = Folder::new();
     let output = succeeds(&mut calibrate(&folder, &["demo"]));

@@ -132,5 +132,8 @@ fn bishops_that_are_shaped_as_pawns_are_known_by_the_paint_on_their_tops() {
         })
     };
     assert_eq!(is_right_and_sure(&[]), [true, true]);
-    assert_eq!(is_right_and_sure(&["--model", "no-paint.onnx"]), [false, false]);
+    // The transformer heeds paint too, so the tops net's part shows only beside a slow net that is used without it.
+    let slow_net = concat!(env!("CARGO_MANIFEST_DIR"), "/models/pieces.onnx");
+    assert_eq!(is_right_and_sure(&["--model", slow_net]), [true, true]);
+    assert_eq!(is_right_and_sure(&["--model", slow_net, "--model", "no-paint.onnx"]), [false, false]);
 }

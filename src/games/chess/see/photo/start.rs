@@ -10,7 +10,7 @@ use super::cells::CellReading;
 use super::method::Given;
 use super::orientations::{self, Mirroring};
 use super::reader::BoardReader;
-use super::scores::kind_score;
+use super::scores::{kind_score, side_score};
 use crate::games::chess::see::grid::{Orientation, square_names};
 use crate::games::chess::see::read::{EMPTY, PIECES, class_of};
 use crate::vision::{Picture, Pyramid};
@@ -22,8 +22,12 @@ const NOT_FULL: f32 = -4.5;
 const NOT_THAT_KIND: f32 = -4.0;
 /// Above this it is surely of a kind.
 const SURELY_THAT_KIND: f32 = -0.1;
-/// No square scores worse than this, so that one misreading cannot turn the board round.
+/// No square's colour or kind scores worse than this, so that one misreading cannot turn the board round. They are
+/// bounded apart: kings and queens must still show a mirrored picture where every colour is misread.
 const WORST_SCORE: f32 = -12.0;
+/// In nats. A mirrored picture looks like a board with a light square at a1, which is commoner. A wrong choice swaps
+/// kings and queens in all that is learnt, so they must show a mirrored picture by this much more.
+const MIRRORED_START: f32 = 2.0;
 /// With more wrong squares than this, naming them would not help.
 const MOST_NAMED: usize = 6;
 
@@ -33,8 +37,11 @@ pub fn check(reader: &BoardReader, picture: Arc<Picture>, given: Given) -> Resul
     let grids = reader.find_grids(&mut pyramid, given.corners)?;
     let (plane, cells) = reader.classify(&mut pyramid, &grids)?;
     let cost = |&(cost, orientation): &(f32, Orientation)| {
-        let score = |square| cells[orientation.cell(square)].scores[class_of(Board::new().piece_at(square))];
-        cost - Square::ALL.into_iter().map(|square| score(square).max(WORST_SCORE)).sum::<f32>()
+        let score = |square| {
+            let (scores, class) = (&cells[orientation.cell(square)].scores, class_of(Board::new().piece_at(square)));
+            side_score(scores, class).max(WORST_SCORE) + kind_score(scores, class).max(WORST_SCORE)
+        };
+        cost + MIRRORED_START * f32::from(orientation.mirrored) - Square::ALL.into_iter().map(score).sum::<f32>()
     };
     let orientations = orientations::possible(&plane, given.white_side, Mirroring::Possible);
     let (_, orientation) = orientations.into_iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or_default();
