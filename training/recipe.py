@@ -7,6 +7,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from .colours import LUMA
 from .examples import DEVICE, Pool, as_input
 from .optimiser import optimisers
 from .resume import resumed
@@ -90,8 +91,8 @@ def recoloured(pictures: Tensor, share: float) -> Tensor:
     """Gives that share of the pictures other hues, at the same lightness."""
 
     def lightness(colours: Tensor) -> Tensor:
-        red, green, blue = colours.split(1, 1)
-        return 0.299 * red + 0.587 * green + 0.114 * blue
+        (red, green, blue), (of_blue, of_green, of_red) = colours.split(1, 1), LUMA.tolist()
+        return of_red * red + of_green * green + of_blue * blue
 
     is_chosen, is_forward, how_far = torch.rand(3, len(pictures), 1, 1, 1, device=pictures.device)
     turned = torch.where(is_forward < 0.5, pictures.roll(1, 1), pictures.roll(-1, 1))

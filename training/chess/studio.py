@@ -16,7 +16,7 @@ from .meshes import Mesh
 from .positions import labels_of
 from .raster import Rasteriser
 from .scene import Camera, Look, Standing, aim_camera, direction, random_look, random_tips, stand
-from .styles import CROWNED_SHARE, crowned, restyled
+from .styles import CROWNED_SHARE, crowned, restyled, stretched
 from .surfaces import blemished
 from .surroundings import clutter, glaring, lined_up, patterned
 
@@ -117,8 +117,8 @@ class Studio:
         if rng.random() < 0.3:
             look.ground = blemished(rng, look.ground)
         if rng.random() < 0.3:
-            stoutness = np.array([*[rng.uniform(1.05, 1.2)] * 2, rng.uniform(1, 1.12), 1, 1, 1], np.float32)
-            look.meshes = [mesh * stoutness for mesh in look.meshes]
+            width, height = rng.uniform(1.05, 1.2), rng.uniform(1, 1.12)
+            look.meshes = [stretched(mesh, width, height) for mesh in look.meshes]
         self.rasteriser.dress(under_one_lamp(rng, look) if rng.random() < 0.2 else look, camera)
         pieces = [stand(rng, piece, square, sloppiness) for square, piece in position.items()]
         self.rasteriser.set_still(pieces + (beside or captured(rng)[: rng.integers(8)]))

@@ -156,7 +156,8 @@ impl<'a> Classifier<'a> {
         Ok(outputs.into_iter().zip(&crops).map(with_colour).collect())
     }
 
-    /// Blends in the readings of the slow net and the transformer wherever there may be a piece. `numbers` says which cell each is.
+    /// Blends in the readings of the slow net and the transformer wherever there may be a piece. `numbers` says which
+    /// cell each is.
     fn add_slow_net(&mut self, numbers: &[usize], cells: &mut [CellReading]) -> Result<()> {
         let occupied = Vec::from_iter((0..cells.len()).filter(|&index| may_be_a_piece(&cells[index].scores)));
         let asked = Vec::from_iter(occupied.iter().map(|&index| numbers[index]));
